@@ -1,0 +1,1 @@
+"""Word senses for spaCy, learned from translations."""

@@ -1,0 +1,35 @@
+"""The `polysynset` command. Each subcommand imports its heavy modules when it runs."""
+
+import os
+import sys
+
+import typer
+
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.progress import stderr
+
+app = typer.Typer(
+    help="Word senses learned from translations.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _group() -> None:
+    """Word senses learned from translations."""
+
+
+def main() -> None:
+    """Run the command, turning a user's mistake into one line and a non-zero exit."""
+    try:
+        app()
+    except BrokenPipeError:
+        # Python flushes stdout again at exit, which would print a second error.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (PolysynsetError, OSError) as error:
+        stderr.print(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,3 @@
+"""The spaCy pipe."""
+
+make_polysynset = None

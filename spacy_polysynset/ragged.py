@@ -1,0 +1,56 @@
+"""Lists of lists as two flat arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """List `i` is `values[offsets[i]:offsets[i + 1]]`; offsets are int64 and start at 0."""
+
+    values: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def from_lists(cls, lists: Sequence[Sequence[int]]) -> Self:
+        values = np.fromiter(chain.from_iterable(lists), np.int32)
+        return cls(values, offsets_of(map(len, lists)))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> np.ndarray:
+        return self.values[self.offsets[index] : self.offsets[index + 1]]
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> np.ndarray:
+        """The list that each value belongs to."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def take(self, indices: np.ndarray) -> "Ragged":
+        positions, _, offsets = expand(self.offsets[indices], self.offsets[indices + 1])
+        return Ragged(self.values[positions], offsets)
+
+
+def offsets_of(lengths: Iterable[int] | np.ndarray) -> np.ndarray:
+    if not isinstance(lengths, np.ndarray):
+        lengths = np.fromiter(lengths, np.int64)
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
+
+
+def expand(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Join the ranges `start:end`. Return the positions, the range of each, and the offsets."""
+    lengths = ends - starts
+    offsets = offsets_of(lengths)
+    owners = np.arange(len(lengths)).repeat(lengths)
+    return np.arange(len(owners)) + (starts - offsets[:-1])[owners], owners, offsets
