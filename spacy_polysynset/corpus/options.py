@@ -1,0 +1,26 @@
+"""The settings for reading, shared by the commands, the API and the build config."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, field_validator
+
+
+class ReadOptions(BaseModel):
+    """How to read corpus files. The defaults suit files that name their own languages."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    # The languages to keep; for files that name none, those of the columns or sides in order.
+    langs: tuple[str, ...] = ()
+    format: str | None = None
+    encoding: str | None = None
+    # Another aligner's Pharaoh file, and whether it counts words from 0 or 1.
+    links: Path | None = None
+    links_base: int | None = None
+
+    @field_validator("langs", mode="before")
+    @classmethod
+    def _split_at_commas(cls, value: object) -> object:
+        if isinstance(value, str):
+            return [part.strip() for part in value.split(",") if part.strip()]
+        return value or ()
