@@ -39,6 +39,14 @@ class Ragged:
         positions, _, offsets = expand(self.offsets[indices], self.offsets[indices + 1])
         return Ragged(self.values[positions], offsets)
 
+    def where(self, keep: np.ndarray) -> "Ragged":
+        """The same lists with only the values that `keep` marks."""
+        return Ragged(self.values[keep], offsets_of(keep)[self.offsets])
+
+    def sums(self) -> np.ndarray:
+        running = np.concatenate([np.zeros(1, self.values.dtype), self.values.cumsum()])
+        return np.diff(running[self.offsets])
+
 
 def offsets_of(lengths: Iterable[int] | np.ndarray) -> np.ndarray:
     if not isinstance(lengths, np.ndarray):

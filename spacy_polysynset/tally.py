@@ -1,0 +1,97 @@
+"""Counting by integer key, and hashing to such keys."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+
+def scramble(*parts: np.ndarray | int) -> np.ndarray:
+    """Hash integers, element by element, to uint64. The first part must be an array."""
+    mixed = np.zeros(np.shape(parts[0]), np.uint64)
+    for part in parts:
+        mixed += np.asarray(part).astype(np.uint64)
+        mixed += np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(30)
+        mixed *= np.uint64(0xBF58476D1CE4E5B9)
+        mixed ^= mixed >> np.uint64(27)
+        mixed *= np.uint64(0x94D049BB133111EB)
+        mixed ^= mixed >> np.uint64(31)
+    return mixed
+
+
+def chance(*parts: np.ndarray | int) -> np.ndarray:
+    """Return numbers spread over [0, 1) that depend on `parts` alone, for repeatable samples."""
+    return (scramble(*parts) >> np.uint64(11)) / 2.0**53
+
+
+def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return first.astype(np.int64) << 32 | second
+
+
+def key_pairs(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+def find(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Return the place of each key in `sorted_keys`, or -1."""
+    if not len(sorted_keys):
+        return np.full(len(keys), -1)
+    places = sorted_keys.searchsorted(keys)
+    return np.where(sorted_keys.take(places, mode="clip") == keys, places, -1)
+
+
+def rank_within(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Return each item's rank in its group: 0 for the highest score, ties to the earlier."""
+    order = np.lexsort((-scores, groups))
+    ordered = groups[order]
+    ranks = np.empty(len(groups), np.int64)
+    ranks[order] = np.arange(len(groups)) - ordered.searchsorted(ordered)
+    return ranks
+
+
+def sum_rows(groups: np.ndarray, rows: np.ndarray, size: int) -> np.ndarray:
+    """Add up the rows of a matrix by group."""
+    from scipy.sparse import csc_array
+
+    count = len(groups)
+    membership = (np.ones(count, np.float32), groups, np.arange(count + 1))
+    return csc_array(membership, shape=(size, count)) @ rows
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Sorted distinct keys, each with a sum (or a row of sums)."""
+
+    keys: np.ndarray
+    sums: np.ndarray
+
+    @classmethod
+    def of(cls, keys: np.ndarray, values: np.ndarray | None = None) -> Self:
+        if values is None:
+            return cls(*np.unique(keys, return_counts=True))
+        # A stable sort is quick on sorted runs, and fixes the order of the additions.
+        order = keys.argsort(kind="stable")
+        keys = keys[order]
+        starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]][: len(keys)])
+        return cls(keys[starts], np.add.reduceat(values[order], starts))
+
+    @classmethod
+    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
+        total = None
+        for tally in tallies:
+            total = tally if total is None else total + tally
+        return total or cls.of(np.zeros(0, np.int64))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        keys = np.concatenate([self.keys, other.keys])
+        return Tally.of(keys, np.concatenate([self.sums, other.sums]))
+
+    def where(self, keep: np.ndarray) -> "Tally":
+        return Tally(self.keys[keep], self.sums[keep])
+
+    def get(self, keys: np.ndarray) -> np.ndarray:
+        """Return the sums of `keys`; zero for those that are absent."""
+        zero = np.zeros((1, *self.sums.shape[1:]), self.sums.dtype)
+        return np.concatenate([self.sums, zero])[find(self.keys, keys)]

@@ -1,0 +1,34 @@
+"""Blank spaCy pipelines for the languages of a corpus or table."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.words import base_language
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+
+def language_class(language: str) -> "type[Language]":
+    """Return spaCy's class for a language, or its multilingual one where it has none."""
+    from spacy.util import get_lang_class
+
+    try:
+        return get_lang_class(base_language(language))
+    except ImportError:
+        return get_lang_class("xx")
+
+
+def blank_pipeline(language: str) -> "Language":
+    try:
+        return language_class(language).from_config()
+    except ImportError as error:
+        cause = " ".join(str(error).split())
+        raise PolysynsetError(f"spaCy cannot tokenise '{language}' yet: {cause}") from error
+
+
+@cache
+def shared_pipeline(language: str) -> "Language":
+    """Return one blank pipeline per language, for callers that only tokenise."""
+    return blank_pipeline(language)
