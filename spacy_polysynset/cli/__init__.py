@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from spacy_polysynset.cli.evaluate import evaluate
+from spacy_polysynset.cli.read import read
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.progress import stderr
 
@@ -20,6 +22,10 @@ app = typer.Typer(
 @app.callback()
 def _group() -> None:
     """Word senses learned from translations."""
+
+
+app.command()(read)
+app.add_typer(evaluate)
 
 
 def main() -> None:

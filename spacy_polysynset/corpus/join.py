@@ -1,42 +1,96 @@
 """Corpora of different language pairs, joined into multilingual rows on their shared source."""
 
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
 
+import srsly
+
 from spacy_polysynset.corpus.rows import Corpus, Row
+from spacy_polysynset.errors import CorpusError
 
 
-def join(name: str, parts: list[Corpus], source: str) -> Corpus:
-    """Return one corpus whose rows each hold a source sentence and its translations."""
+def join_related(corpora: list[Corpus]) -> list[Corpus]:
+    """Join the bitexts that declare the same source language, or else have the same name."""
+    families = defaultdict(list)
+    for number, corpus in enumerate(corpora):
+        declared = corpus.source_language
+        family = (declared, None) if declared else (None, corpus.name)
+        families[family if len(corpus.languages) == 2 else number].append(corpus)
+    return [corpus for parts in families.values() for corpus in _join_family(parts)]
 
+
+def _join_family(parts: list[Corpus]) -> Iterator[Corpus]:
+    while len({frozenset(part.languages) for part in parts}) > 1:
+        counts = Counter(language for part in parts for language in part.languages)
+        source = parts[0].source_language or max(counts, key=lambda k: (counts[k], k == "en"))
+        sharing = [part for part in parts if source in part.languages]
+        parts = [part for part in parts if source not in part.languages]
+        yield _join(sharing, source) if len(sharing) > 1 else sharing[0]
+    yield from parts
+
+
+def _join(parts: list[Corpus], source: str) -> Corpus:
     def records(skipped: Counter[str]) -> Iterator[tuple]:
         for part in parts:
+            (target,) = set(part.languages) - {source}
             for row in part.read(skipped):
-                text = row.texts.pop(source)
-                for language, translation in row.texts.items():
-                    yield text, language, translation, row.file, row.line
+                analysis = None
+                if row.tokens:
+                    analysis = srsly.msgpack_dumps([row.tokens, row.lemmas, [*row.links.items()]])
+                texts = row.texts
+                yield (
+                    *(texts[source], row.context, row.key, target, texts[target]),
+                    *(files.setdefault(row.file, len(files)), row.line, analysis),
+                )
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
-        with closing(sqlite3.connect("")) as db:
-            db.execute("CREATE TABLE pair (source, language, text, file, line)")
-            db.executemany("INSERT INTO pair VALUES (?, ?, ?, ?, ?)", records(skipped))
-            ordered = db.execute(
-                "SELECT * FROM pair ORDER BY min(rowid) OVER (PARTITION BY source), rowid"
-            )
-            for text, group in groupby(ordered, itemgetter(0)):
-                rows: list[Row] = []
-                seen: dict[str, int] = {}
-                for _, language, translation, file, line in group:
-                    place = seen[language] = seen.get(language, -1) + 1
-                    if place == len(rows):
-                        rows.append(Row({source: text}, file, line))
-                    rows[place].texts[language] = translation
-                yield from rows
+        # An unnamed database spills to a private temporary file, so memory stays bounded.
+        with closing(sqlite3.connect("", check_same_thread=False)) as db:
+            try:
+                db.execute("CREATE TABLE pair (source, context, key, lang, text, file, line, more)")
+                db.executemany("INSERT INTO pair VALUES (?,?,?,?,?,?,?,?)", records(skipped))
+                ordered = db.execute(
+                    "SELECT * FROM pair"
+                    " ORDER BY min(rowid) OVER (PARTITION BY source, context), rowid"
+                )
+                file_names = list(files)
+                for _, group in groupby(ordered, itemgetter(0, 1)):
+                    yield from _combine(list(group), source, file_names)
+            except sqlite3.OperationalError as error:
+                raise CorpusError(f"Cannot join {name} in the temporary folder: {error}.") from None
 
-    languages = [source, *(language for part in parts for language in part.languages)]
-    files = [file for part in parts for file in part.files]
-    return Corpus(name, files, list(dict.fromkeys(languages)), read)
+    files: dict[str, int] = {}
+    names = list(dict.fromkeys(part.name for part in parts))
+    name = "+".join(names[:3]) + "+…" * (len(names) > 3)
+    return Corpus(
+        name,
+        [file for part in parts for file in part.files],
+        list(dict.fromkeys([source, *(language for part in parts for language in part.languages)])),
+        read,
+        parts[0].source_language,
+        sum((part.passed_over for part in parts), Counter()),
+    )
+
+
+def _combine(pairs: list[tuple], source: str, files: list[str]) -> Iterable[Row]:
+    """Deal out one sentence's translations: the nth of each language goes to the nth row."""
+    by_key = len(pairs) > 1 and len({pair[3] for pair in pairs}) < len(pairs)
+    rows: dict[tuple[str, int], Row] = {}
+    dealt: dict[tuple[str, str], int] = {}
+    for text, context, key, language, translation, file, line, analysis in pairs:
+        key = key if by_key else ""
+        turn = dealt[key, language] = dealt.get((key, language), -1) + 1
+        row = rows.get((key, turn))
+        if row is None:
+            row = rows[key, turn] = Row({source: text}, files[file], line, context=context)
+        row.texts[language] = translation
+        if analysis:
+            tokens, lemmas, links = srsly.msgpack_loads(analysis)
+            row.tokens.update(tokens)
+            row.lemmas.update(lemmas)
+            row.links.update({tuple(pair): list(map(tuple, found)) for pair, found in links})
+    return rows.values()

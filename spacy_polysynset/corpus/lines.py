@@ -1,44 +1,126 @@
-"""Text files as streams of lines."""
+"""Files as streams of text and of lines."""
 
-import gzip
-import io
-import lzma
-import zlib
-from collections.abc import Iterator
+import codecs
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import charset_normalizer
+import langcodes
 
+from spacy_polysynset.corpus.inputs import BLOCK, InputFile
+from spacy_polysynset.corpus.languages import base, language_of_file
 from spacy_polysynset.errors import CorpusError
 
 MAX_LINE_CHARS = 1_000_000
-_BLOCK = 1 << 18
+
+# The code page that Windows saves a language in, by language or script; otherwise cp1252.
+# Left to choose among all code pages, the detector often takes Spanish for Polish.
+_CODE_PAGES = {
+    **dict.fromkeys(["bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq"], "cp1250"),
+    **dict.fromkeys(["et", "lt", "lv"], "cp1257"),
+    **{"az": "cp1254", "tr": "cp1254", "vi": "cp1258", "Cyrl": "cp1251", "Grek": "cp1253"},
+    **{"Hebr": "cp1255", "Arab": "cp1256", "Thai": "cp874", "Jpan": "cp932", "Kore": "cp949"},
+    **{"Hans": "gb18030", "Hant": "cp950"},
+}
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding=["']|Content-Type:.*charset=)([\w-]+)""")
 
 
-def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
-    """Yield the lines of a plain or compressed text file, without their line ends."""
-    return chain.from_iterable(_line_blocks(Path(path), encoding))
+def read_lines(
+    path: str | Path | InputFile, encoding: str | None = None, languages: Sequence[str] = ()
+) -> Iterator[str]:
+    """Yield the lines of a plain or compressed text file, without their line ends.
+
+    `languages`, by default the one in the file's name, help to tell a legacy encoding.
+    """
+    file = path if isinstance(path, InputFile) else InputFile(Path(path), Path(path))
+    return chain.from_iterable(_split(read_text(file, encoding, languages), file))
 
 
-def _line_blocks(path: Path, encoding: str | None) -> Iterator[list[str]]:
-    opener: Any = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix.lower(), open)
+def _split(blocks: Iterable[str], file: InputFile) -> Iterator[list[str]]:
+    rest, count, line_end = "", 0, ""
+    for block in blocks:
+        text = rest + block
+        # Beside line feeds, a lone carriage return is a stray that must not shift the lines.
+        line_end = line_end or ("\n" if "\n" in text else "\r" if "\r" in text[:-1] else "")
+        lines = (text.replace("\r\n", "\n") if "\r" in text else text).split(line_end or "\n")
+        # Blocks are shorter than the limit, so only a line that spans blocks can pass it.
+        if len(lines[0]) > MAX_LINE_CHARS:
+            raise CorpusError(
+                f"{file}:{count + 1}: the line is longer than {MAX_LINE_CHARS:,} characters."
+            )
+        rest = lines.pop()
+        count += len(lines)
+        yield lines
+    if rest:
+        yield [rest.removesuffix("\r")]
+
+
+def read_text(
+    file: InputFile, encoding: str | None = None, languages: Sequence[str] = ()
+) -> Iterator[str]:
+    """Yield a file's text in blocks."""
+    decoder, declared, line = None, None, 1
+    for number, block in enumerate(chain(file.blocks(), [b""])):
+        if number == 0:
+            declared = _DECLARED.search(block[:4096])
+        # ASCII says nothing of the encoding, so the choice waits for the first other byte.
+        if decoder is None and (encoding or not block.isascii() or b"\0" in block):
+            languages = languages or list(filter(None, [language_of_file(file.path)]))
+            encoding = encoding or _detect(block, declared and declared[1].decode(), languages)
+            decoder = _decoder(file, encoding)
+        try:
+            text = decoder.decode(block, final=not block) if decoder else block.decode()
+        except UnicodeError as error:
+            line += block.count(b"\n", 0, getattr(error, "start", 0))
+            raise CorpusError(
+                f"{file}:{line}: this is not {encoding} text. "
+                "Mend the line, or name the file's encoding with --encoding."
+            ) from None
+        line += block.count(b"\n")
+        yield text.removeprefix("\ufeff") if number == 0 else text
+
+
+def _decoder(file: InputFile, encoding: str | None) -> codecs.IncrementalDecoder:
+    if not encoding:
+        raise CorpusError(f"{file}: not text in a known encoding. Name one with --encoding.")
     try:
-        with opener(path, "rb") as stream:
-            if not encoding:
-                sample = stream.read(_BLOCK) + stream.readline(_BLOCK)
-                match = charset_normalizer.from_bytes(sample).best()
-                encoding = match.encoding if match and match.encoding != "ascii" else "utf_8"
-                stream.seek(0)
-            text = io.TextIOWrapper(stream, encoding.replace("utf_8", "utf_8_sig"), newline="")
-            rest = ""
-            while block := text.read(_BLOCK):
-                *lines, rest = (rest + block).replace("\r\n", "\n").split("\n")
-                if len(rest) > MAX_LINE_CHARS:
-                    raise CorpusError(f"{path}: a line is over {MAX_LINE_CHARS:,} characters.")
-                yield lines
-            if rest:
-                yield [rest]
-    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, UnicodeError) as error:
-        raise CorpusError(f"{path}: the file is damaged ({error}).") from None
+        "a".encode(encoding)
+    except LookupError:
+        raise CorpusError(f"--encoding: {encoding!r} is unknown. Try utf-8 or cp1252.") from None
+    return codecs.getincrementaldecoder(encoding)()
+
+
+def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> str | None:
+    # Text that is mostly UTF-8 is UTF-8, and a bad byte in it an error. The detector would
+    # read the whole file in a code page instead, and now and then does so for sound UTF-8.
+    text = sample.decode(errors="replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    bad = text.count("\ufffd") - sample.count("\ufffd".encode())
+    if bad * 2 <= beyond_ascii and sample.count(0) * 50 < len(sample):
+        return "utf-8"
+    if len(sample) == BLOCK:
+        # Cut after a space or line end, which no encoding has in the middle of a character.
+        cuts = (end for end in range(BLOCK, 0, -4) if sample[end - 1] <= 32)
+        sample = sample[: next(cuts, BLOCK)]
+    pages = {_code_page(language) for language in languages if base(language) != "en"}
+    if declared and not declared.lower().startswith(("utf", "charset")):
+        pages = {declared}
+    elif not languages:
+        pages = {"cp1252", "cp1251", "cp1253", "cp932"}
+    elif b"\r" in sample and b"\n" not in sample:
+        pages |= {"cp1252", "mac_roman"}
+    match = charset_normalizer.from_bytes(
+        sample,
+        cp_isolation=_UNICODE * (b"\0" in sample) + sorted(pages or {"cp1252"}),
+        threshold=10,
+        preemptive_behaviour=False,
+    ).best()
+    return match.encoding if match else None
+
+
+def _code_page(language: str) -> str:
+    script = langcodes.get(language).maximize().script or ""
+    return _CODE_PAGES.get(script) or _CODE_PAGES.get(base(language), "cp1252")

@@ -12,13 +12,17 @@ class ReadOptions(BaseModel):
 
     # The languages to keep; for files that name none, those of the columns or sides in order.
     langs: tuple[str, ...] = ()
+    # Languages whose varieties are read as one: "en" for en-GB and en-US.
+    merge_varieties: tuple[str, ...] = ()
+    # The language of PO msgids, and of XLIFF sources that declare none.
+    source_lang: str | None = None
     format: str | None = None
     encoding: str | None = None
     # Another aligner's Pharaoh file, and whether it counts words from 0 or 1.
     links: Path | None = None
     links_base: int | None = None
 
-    @field_validator("langs", mode="before")
+    @field_validator("langs", "merge_varieties", mode="before")
     @classmethod
     def _split_at_commas(cls, value: object) -> object:
         if isinstance(value, str):

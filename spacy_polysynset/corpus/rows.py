@@ -5,6 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from spacy_polysynset.errors import CorpusError
+
+# Reasons for leaving something out that several readers share.
+EMPTY_SIDE = "empty sides"
+NO_TRANSLATION = "rows without text in two languages"
+UNTRANSLATED = "untranslated entries"
+FUZZY = "fuzzy or draft entries"
+
+
+class UnknownLayoutError(CorpusError):
+    """A file whose format or languages are not evident. Inside a folder it is passed over."""
+
 
 @dataclass(slots=True)
 class Row:
@@ -18,8 +30,10 @@ class Row:
     lemmas: dict[str, list[str]] = field(default_factory=dict)
     # (language, language) -> pairs of 0-based positions in `tokens`
     links: dict[tuple[str, str], list[tuple[int, int]]] = field(default_factory=dict)
-    # What tells apart units with the same source text: a msgctxt, an XLIFF id.
+    # A gettext msgctxt. Rows of different contexts are never joined.
     context: str = ""
+    # A unit's ID, which settles what joins what when a source sentence repeats.
+    key: str = ""
 
 
 @dataclass
@@ -31,10 +45,13 @@ class Corpus:
     languages: list[str]
     read: Callable[[Counter[str]], Iterator[Row]]
     source_language: str | None = None
-    # Reason -> count. Complete once `rows()` has been run through.
+    # Files, sheets and columns that are not read, known before the first row.
+    passed_over: Counter[str] = field(default_factory=Counter)
+    # Reason -> count, with `passed_over`. Complete once `rows()` has been run through.
     skipped: Counter[str] = field(default_factory=Counter)
 
     def rows(self) -> Iterator[Row]:
         """Stream the rows from the start."""
         self.skipped.clear()
+        self.skipped.update(self.passed_over)
         return self.read(self.skipped)

@@ -1,0 +1,57 @@
+"""The options for reading corpora, which several commands share. See `ReadOptions`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+CorpusPaths = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help="Corpus files, folders or archives.")
+]
+Langs = Annotated[
+    str | None,
+    typer.Option(
+        "--langs",
+        metavar="en,de",
+        help="The languages to keep. For files that name none: those of the sides, in order.",
+    ),
+]
+MergeVarieties = Annotated[
+    str | None,
+    typer.Option(
+        "--merge-varieties",
+        metavar="en",
+        help="Read the varieties of these languages, such as en-GB and en-US, as one.",
+    ),
+]
+SourceLang = Annotated[
+    str | None,
+    typer.Option(
+        "--source-lang", metavar="LANG", help="The language of PO msgids, if it is not English."
+    ),
+]
+InputFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--input-format",
+        metavar="FORMAT",
+        help="lines, tmx, xliff, po, csv, tsv, xlsx, jsonl, bitext, conllu or giza. "
+        "By default the file's name or content tells.",
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Such as cp1252. By default it is detected."),
+]
+Links = Annotated[
+    Path | None,
+    typer.Option("--links", metavar="FILE", help="Another aligner's links, in Pharaoh format."),
+]
+LinksBase = Annotated[
+    int | None,
+    typer.Option(
+        "--links-base",
+        metavar="0|1",
+        help="The number of the first word, if the links leave doubt.",
+    ),
+]

@@ -1,0 +1,57 @@
+"""`polysynset read`: shows how corpus files are understood."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from spacy_polysynset.cli import options
+from spacy_polysynset.progress import stderr, track
+
+
+def read(
+    paths: options.CorpusPaths,
+    langs: options.Langs = None,
+    merge_varieties: options.MergeVarieties = None,
+    source_lang: options.SourceLang = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    links: options.Links = None,
+    links_base: options.LinksBase = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Add each row's file, line, tokens, lemmas and links.")
+    ] = False,
+) -> None:
+    """Print the rows of corpus files as JSON Lines, and report what was left out."""
+    import json
+
+    from spacy_polysynset.corpus.options import ReadOptions
+    from spacy_polysynset.corpus.reading import read_corpora
+
+    settings = {
+        "langs": langs,
+        "merge_varieties": merge_varieties,
+        "source_lang": source_lang,
+        "format": input_format,
+        "encoding": encoding,
+        "links": links,
+        "links_base": links_base,
+    }
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    for corpus in read_corpora(paths, ReadOptions.model_validate(settings)):
+        count = 0
+        # A bar would be drawn over the rows.
+        for row in corpus.rows() if sys.stdout.isatty() else track(corpus.rows(), corpus.name):
+            record: dict = row.texts
+            if details:
+                pairs = {" ".join(pair): found for pair, found in row.links.items()}
+                extras = {"tokens": row.tokens, "lemmas": row.lemmas, "links": pairs}
+                record = record | {"file": row.file, "line": row.line}
+                record |= {key: value for key, value in extras.items() if value}
+            sys.stdout.buffer.write(f"{encode(record)}\n".encode(errors="backslashreplace"))
+            count += 1
+        sys.stdout.flush()
+        rows = "1 row" if count == 1 else f"{count:,} rows"
+        stderr.print(f"{corpus.name}: {rows} in {', '.join(corpus.languages)}")
+        for reason, number in corpus.skipped.items():
+            stderr.print(f"  left out, {reason}: {number:,}")

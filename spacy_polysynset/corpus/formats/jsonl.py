@@ -1,0 +1,93 @@
+"""JSON Lines, or one JSON array, of objects with a key per language."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from spacy_polysynset.corpus.formats.columns import SAMPLE_ROWS, label_columns
+from spacy_polysynset.corpus.inputs import InputFile
+from spacy_polysynset.corpus.lines import MAX_LINE_CHARS, read_text
+from spacy_polysynset.corpus.markup import plain_texts
+from spacy_polysynset.corpus.options import ReadOptions
+from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
+from spacy_polysynset.errors import CorpusError
+
+MAX_KEYS = 10_000
+
+_BETWEEN = re.compile(r"[\s,\[\]]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def read_jsonl(file: InputFile, options: ReadOptions) -> Corpus:
+    """Read objects such as {"en": ..., "de": ...}, bare or under the key "translation"."""
+    values = _sample_values(file, options)
+    names = list(values)
+    keys = {names[k]: v for k, v in label_columns(names, [*values.values()], options).items()}
+    languages = list(dict.fromkeys(keys.values()))
+    if len(languages) < 2:
+        raise UnknownLayoutError(
+            f'{file}: expected keys that name two languages, such as "en" and "de". '
+            'For "source" and "target", give the languages with --langs.'
+        )
+
+    def read(skipped: Counter[str]) -> Iterator[Row]:
+        origin = str(file)
+        for line, record in _records(file, options, languages):
+            sides: dict[str, str] = {}
+            for key, language in keys.items():
+                if (value := record.get(key)) is None:
+                    continue
+                if isinstance(value, list | dict) or language in sides:
+                    raise CorpusError(f"{file}:{line}: expected one string for {language}.")
+                text = str(value)
+                sides[language] = text if text.isascii() else _SURROGATE.sub("", text)
+            if texts := plain_texts(sides, skipped):
+                yield Row(texts, origin, line)
+
+    others = Counter(f"keys that are no language ({key})" for key in names if key not in keys)
+    return Corpus(file.stem, [file.path], languages, read, passed_over=others)
+
+
+def _sample_values(file: InputFile, options: ReadOptions) -> dict[str, list[str]]:
+    # Any language may be missing from the first rows, so all are looked at.
+    values: dict[str, list[str]] = {}
+    for line, record in _records(file, options, []):
+        for key, value in record.items():
+            seen = values.setdefault(key, [])
+            if len(seen) < SAMPLE_ROWS and isinstance(value, str):
+                seen.append(value[:200])
+        if len(values) > MAX_KEYS:
+            raise UnknownLayoutError(f"{file}:{line}: found over {MAX_KEYS:,} different keys.")
+    return values
+
+
+def _records(
+    file: InputFile, options: ReadOptions, languages: list[str]
+) -> Iterator[tuple[int, dict]]:
+    decode = json.JSONDecoder(strict=False).raw_decode
+    text, line, started = "", 1, False
+    for block in chain(read_text(file, options.encoding, languages), [None]):
+        text += block or ""
+        at = counted = 0
+        while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+            line += text.count("\n", counted, at)
+            counted = at
+            try:
+                record, at = decode(text, at)
+            except (ValueError, RecursionError):
+                # The rest of the object may be in the next block.
+                if block is not None and len(text) - at <= MAX_LINE_CHARS:
+                    break
+                record = None
+            if not isinstance(record, dict):
+                raise (CorpusError if started else UnknownLayoutError)(
+                    f"{file}:{line}: expected a JSON object of at most "
+                    f"{MAX_LINE_CHARS:,} characters."
+                )
+            started = True
+            inner = record.get("translation")
+            yield line, inner if isinstance(inner, dict) else record
+        line += text.count("\n", counted, at)
+        text = text[at:]

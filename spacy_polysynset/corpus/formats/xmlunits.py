@@ -1,0 +1,140 @@
+"""What TMX and XLIFF share: a stream of translation units, and text with inline codes."""
+
+import re
+from collections.abc import Collection, Iterator
+from html import unescape
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from spacy_polysynset.corpus.inputs import InputFile
+from spacy_polysynset.corpus.lines import read_text
+from spacy_polysynset.errors import CorpusError
+
+MAX_DEPTH = 100
+MAX_UNIT_BYTES = 4_000_000
+
+# XML forbids these characters, yet CAT tools write them.
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_BLANK_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+_CONTROL_REFERENCE = re.compile(rb"&#(?:x0*(?:1?[\da-fA-F]|[fF]{3}[eEfF])|0*(?:[12]?\d|3[01]));")
+# Inline elements that hold the original file's codes, not text. The first kind is formatting,
+# which may sit inside a word; the second stands for something between words.
+_FORMATTING = {"bpt", "ept", "it", "bx", "ex", "sc", "ec", "sm", "em", "ut"}
+_STANDALONE = {"ph", "x", "cp"}
+
+
+def _blocks(file: InputFile, encoding: str | None, languages: list[str]) -> Iterator[str]:
+    """Yield the text in blocks that end between tags, unless one text fills a whole block."""
+    rest = ""
+    for block in read_text(file, encoding, languages):
+        cut = block.rfind(">") + 1 or len(block)
+        yield rest + block[:cut]
+        rest = block[cut:]
+    yield rest
+
+
+def scan(file: InputFile, encoding: str | None, pattern: re.Pattern[str]) -> list:
+    """Return the distinct matches of `pattern`, in order. Far quicker than parsing the file."""
+    found: dict = {}
+    for block in _blocks(file, encoding, []):
+        found.update(dict.fromkeys(pattern.findall(block)))
+        if len(found) > 10_000:
+            raise CorpusError(f"{file}: names over 10,000 languages.")
+    return list(found)
+
+
+class UnitParser:
+    """Builds a tree of each unit only, so that memory does not grow with the file."""
+
+    def __init__(self, file: InputFile, names: Collection[str]) -> None:
+        self.file, self.names = file, names
+        self.ancestors: list[dict[str, str]] = [{}]
+        self.ready: list[tuple[int, Element, dict[str, str]]] = []
+        self.unit_start: int | None = None
+        # Expat opens no file or address of itself, so DTDs and outside entities stay unread.
+        self.parser = parser = expat.ParserCreate("utf-8")
+        parser.buffer_text = True
+        parser.UseForeignDTD(True)
+        parser.EntityDeclHandler = self._refuse_entity
+        parser.SkippedEntityHandler = self._html_entity
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+
+    def units(
+        self, encoding: str | None, languages: list[str]
+    ) -> Iterator[tuple[int, Element, dict[str, str]]]:
+        """Yield each unit's line, its tree, and the attributes of the elements around it."""
+        fed = 0
+        try:
+            for block in _blocks(self.file, encoding, languages):
+                data = (block if fed else self._from_first_tag(block)).encode()
+                data = _CONTROL_REFERENCE.sub(b" ", data.translate(_BLANK_CONTROLS))
+                self.parser.Parse(data)
+                fed += len(data)
+                start = self.unit_start or self.parser.CurrentByteIndex
+                if fed - start > MAX_UNIT_BYTES:
+                    raise self._error(f"a unit or tag is larger than {MAX_UNIT_BYTES:,} bytes")
+                yield from self.ready
+                self.ready.clear()
+            self.parser.Parse(b"", True)
+            yield from self.ready
+        except expat.ExpatError as error:
+            raise CorpusError(
+                f"{self.file}:{error.lineno}: the XML is broken or cut short "
+                f"({expat.ErrorString(error.code)})."
+            ) from None
+
+    @staticmethod
+    def _from_first_tag(block: str) -> str:
+        # The text is decoded already, and a blank line above the declaration would be an error.
+        return re.sub(r"\A(\s*)<\?xml[^>]*>", r"\1", block)
+
+    def _error(self, problem: str) -> CorpusError:
+        return CorpusError(f"{self.file}:{self.parser.CurrentLineNumber}: {problem}.")
+
+    def _refuse_entity(self, name: str, *_: object) -> None:
+        raise self._error(f"the file declares an entity ({name}), and entities are never loaded")
+
+    def _html_entity(self, name: str, _: bool) -> None:
+        if self.parser.CharacterDataHandler:
+            self.parser.CharacterDataHandler(unescape(f"&{name};"))
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if name.rpartition(":")[2] not in self.names:
+            if len(self.ancestors) > MAX_DEPTH:
+                raise self._error(f"elements are nested over {MAX_DEPTH} deep")
+            self.ancestors.append(self.ancestors[-1] | attributes)
+            return
+        # Inside a unit the builder's own methods take the events, which keeps them in C.
+        parser, builder = self.parser, TreeBuilder()
+        unit, line = builder.start(name, attributes), parser.CurrentLineNumber
+        close = builder.end
+
+        def end(tag: str) -> None:
+            if close(tag) is unit:
+                if ":" in name:
+                    for element in unit.iter():
+                        element.tag = element.tag.removeprefix(name.rpartition(":")[0] + ":")
+                self.ready.append((line, unit, self.ancestors[-1]))
+                self.unit_start = parser.CharacterDataHandler = None
+                parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+
+        self.unit_start = parser.CurrentByteIndex
+        parser.StartElementHandler, parser.EndElementHandler = builder.start, end
+        parser.CharacterDataHandler = builder.data
+
+    def _end(self, name: str) -> None:
+        self.ancestors.pop()
+
+
+def inline_text(element: Element, file: InputFile, line: int, depth: int = 0) -> str:
+    """Return the text of a segment without its inline codes."""
+    text = element.text or ""
+    if depth > MAX_DEPTH:
+        raise CorpusError(f"{file}:{line}: elements are nested over {MAX_DEPTH} deep.")
+    for child in element:
+        if child.tag in _STANDALONE:
+            text += " "
+        elif child.tag not in _FORMATTING and child.get("mtype") != "x-sdl-deleted":
+            text += inline_text(child, file, line, depth + 1)
+        text += child.tail or ""
+    return text

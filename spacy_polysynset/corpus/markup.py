@@ -1,0 +1,77 @@
+"""Strips what is not words from localisation strings: tags, placeholders, access keys."""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+
+from spacy_polysynset.corpus.rows import EMPTY_SIDE, NO_TRANSLATION
+
+_SUSPECT = re.compile(r"[<%{&_$\\\x00-\x08\x0e-\x1f\ufeff\xad]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\ufeff\xad]")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_TAG = re.compile(r"""</?([A-Za-z][\w:.-]*|\d{1,2})(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>|<!--[^<>]*-->""")
+# Formatting, which may sit inside a word. Any other tag parts the words around it.
+_INLINE_TAG = re.compile(r"a|b|i|u|em|strong|span|font|sup|sub|code|small|abbr|[a-z]?\d+", re.I)
+# An ICU message stands for its general case.
+_PLURAL = re.compile(
+    r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:[^{}]|\{(?:[^{}]|\{\w+\})*\}){0,200}?"
+    r"other\s*\{((?:[^{}]|\{\w+\})*)\}\s*\}"
+)
+_PLACEHOLDER = re.compile(
+    r"""
+    \{\{[^{}]*\}\} | \{%[^{}]*%\}                       # templates
+    | [%$]?\{\s*[$\w.\[\]-]{0,80}(?:\s?[!:,][^{}]{0,40})?\s?\}  # {0}, {name:>3}, %{name}, ${name}
+    | \$\(\w+\)                                         # Xcode
+    | %\#@\w+@
+    | %(?:\([\w.-]+\)|\d+\$)[-+\#0]?\d*(?:\.\d+)?(?:hh?|ll?)?[a-zA-Z@]
+    | (?<![\d%])%[A-Z_]{2,}%
+    | (?<![\d%])%[-+\#0]?\d{0,3}(?:\.\d+)?(?:hh?|ll?|z)?[sdiufgxXcrS@]  # but not "100%ig"
+    | (?<![\d%])%L?[1-9](?![\d,.]?\d)                    # Qt, but not Turkish "%50"
+    | \\[nt](?![a-z])                                   # escapes left in the text
+    """,
+    re.VERBOSE,
+)
+# &File, E&xit, _Open, Sa_ve and the "(&F)" of East Asian menus, but not R&D or user_name.
+_ACCESS_KEY = re.compile(r"\([&_]\w\)|(?<!\w)[&_](?=[^\W\d_])|(?<=[^\W\d_])&(?=[a-zß-ÿа-яά-ώ])")
+_WORD_KEY = re.compile(r"\b([A-Z][a-z]*)_(?=[a-z]+\b)")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def plain_text(text: str) -> str:
+    """Return the words of a string on one line, or "" if it is only markup."""
+    if _SUSPECT.search(text):
+        stripped = _strip(text)
+        if stripped != text and not _LETTER.search(stripped):
+            return ""
+        text = stripped
+    # Every kind of space but the ordinary one is unprintable.
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split())
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def _strip(text: str) -> str:
+    text = _INVISIBLE.sub("", text)
+    if "<" in text:
+        text = _TAG.sub(lambda tag: "" if _INLINE_TAG.fullmatch(tag[1] or "") else " ", text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "{" in text or "%" in text or "$" in text or "\\" in text:
+        text = _PLURAL.sub(lambda plural: plural[1].replace("#", ""), text)
+        text = _PLACEHOLDER.sub(" ", text).replace("%%", "%")
+    if text.count("&") + text.count("_") == 1:
+        text = _WORD_KEY.sub(r"\1", _ACCESS_KEY.sub("", text))
+    return text
+
+
+def plain_texts(raw: dict[str, str], skipped: Counter[str]) -> dict[str, str] | None:
+    """Return the words of each side of a unit, or None, counted, if under two sides have any."""
+    texts = {language: text for language, side in raw.items() if (text := plain_text(side))}
+    if len(texts) < 2:
+        filled = sum(bool(side.strip()) for side in raw.values())
+        skipped["entries that are only markup" if filled > 1 else NO_TRANSLATION] += 1
+        return None
+    if len(texts) < len(raw):
+        skipped[EMPTY_SIDE] += len(raw) - len(texts)
+    return texts

@@ -1,0 +1,81 @@
+"""Settles what each language is called in one reading, and which are kept."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from spacy_polysynset.corpus.languages import base
+from spacy_polysynset.corpus.rows import Corpus, Row
+from spacy_polysynset.errors import CorpusError
+
+
+def name_languages(corpora: list[Corpus], merged: Sequence[str]) -> dict[str, str]:
+    """Map each tag to its plain language, unless the input tells that language's varieties apart.
+
+    Two varieties anywhere do that, and so do pt and pt-BR in one file or one product's files.
+    Plain "en" in one corpus and en-US in an unrelated one do not.
+    """
+    tags = {tag for corpus in corpora for tag in corpus.languages}
+    groups = [{tag for tag in tags if tag != base(tag)}]
+    targets = defaultdict(set)
+    for corpus in corpora:
+        groups.append(set(corpus.languages))
+        targets[corpus.name].update(set(corpus.languages) - {corpus.source_language})
+    apart = {
+        plain
+        for group in [*groups, *targets.values()]
+        for plain, count in Counter(map(base, group)).items()
+        if count > 1
+    }
+    apart -= set(map(base, merged))
+    return {tag: tag if base(tag) in apart else base(tag) for tag in tags}
+
+
+def select_languages(wanted: Sequence[str], names: dict[str, str]) -> set[str]:
+    """Return the names that `wanted` asks for. "pt" means all its varieties, if none is plain."""
+    present = set(names.values())
+    kept = set()
+    for language in wanted:
+        found = (
+            {names.get(language, language)} & present
+            or {name for name in present if base(name) == language}
+            or {base(language)} & set(names)
+        )
+        if not found:
+            raise CorpusError(
+                f"--langs: there is no {language} in the input, only {', '.join(sorted(names))}."
+            )
+        kept |= found
+    return kept
+
+
+def relabel(corpus: Corpus, names: dict[str, str]) -> Corpus:
+    """Return the corpus with its languages renamed, and without those that `names` lacks."""
+    languages = list(dict.fromkeys(names[tag] for tag in corpus.languages if tag in names))
+    if languages == corpus.languages:
+        return corpus
+
+    def renamed(by_language: dict) -> dict:
+        return {names[tag]: value for tag, value in by_language.items() if tag in names}
+
+    def read(skipped: Counter[str]) -> Iterator[Row]:
+        for row in corpus.read(skipped):
+            texts = renamed(row.texts)
+            if len(texts) < 2:
+                skipped["rows without two of the chosen languages"] += 1
+                continue
+            if merges and (lost := sum(tag in names for tag in row.texts) - len(texts)):
+                skipped["sides in a second variety of a merged language"] += lost
+            row.texts = texts
+            if row.tokens:
+                row.tokens, row.lemmas = renamed(row.tokens), renamed(row.lemmas)
+                row.links = {
+                    (names[first], names[second]): links
+                    for (first, second), links in row.links.items()
+                    if first in names and second in names
+                }
+            yield row
+
+    merges = len(languages) < sum(tag in names for tag in corpus.languages)
+    source = names.get(corpus.source_language or "")
+    return replace(corpus, languages=languages, read=read, source_language=source)
