@@ -1,0 +1,1 @@
+"""WordNet, through `wn`. Only building and evaluation import this; tagging never does."""
