@@ -1,0 +1,154 @@
+"""`polysynset evaluate`: the benchmarks, their data and their report."""
+
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from spacy_polysynset.progress import stderr
+
+if TYPE_CHECKING:
+    from spacy_polysynset.evaluate.figures import Result
+    from spacy_polysynset.evaluate.run import Run
+
+evaluate = typer.Typer(
+    name="evaluate",
+    help="Score a table on a benchmark.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+class Part(StrEnum):
+    dev = "dev"
+    test = "test"
+
+
+ASSETS = Path("assets")
+Table = Annotated[Path | None, Option(help="The table to score. [default: the bundled one]")]
+Data = Annotated[Path, Option(help="The folder of benchmark files.")]
+Split = Annotated[Part, Option(help="Tune on dev; report on test.")]
+Langs = Annotated[str, Option(help="Score only these languages, such as en,fr.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="Also write the result as JSON.")]
+Errors = Annotated[bool, Option("--errors", help="List the misses.")]
+Trained = Annotated[bool, Option("--trained", help="Show the pipe a trained pipeline's analysis.")]
+Encoder = Annotated[bool, Option("--encoder", help="Use the pipe's neural encoder.")]
+Inventory = Annotated[Path | None, Option(help="A folder with your own senses and labels.")]
+Mirror = Annotated[str | None, Option(help="A base URL to use instead of the public one.")]
+
+TAGGING_BENCHMARKS = {
+    "contrasts": "Pairs of plain sentences that use one word in two senses.",
+    "clwsd": "Translating nouns in context (SemEval-2010 Task 3).",
+    "flores": "Coverage of content words, and agreement between languages.",
+    "elexis": "WordNet senses and same-sense accuracy, alone and with translations.",
+    "all-words": "WordNet senses on the English all-words sets.",
+}
+
+
+def _add_tagging_benchmark(name: str, description: str) -> None:
+    @evaluate.command(name, help=description)
+    def benchmark(
+        table: Table = None,
+        data: Data = ASSETS,
+        split: Split = Part.test,
+        langs: Langs = "",
+        threshold: Annotated[float | None, Option(min=0, max=1, help="The pipe's.")] = None,
+        context: Annotated[bool, Option(help="Use the context model.")] = True,
+        encoder: Encoder = False,
+        trained: Trained = False,
+        output: Output = None,
+        errors: Errors = False,
+    ) -> None:
+        run = _run(table, data, split, langs, encoder, trained)
+        if threshold is not None:
+            run.config["threshold"] = threshold
+        if not context:
+            run.config["context"] = False
+        _show(_module(name).evaluate(run), output, errors)
+
+
+for _name, _description in TAGGING_BENCHMARKS.items():
+    _add_tagging_benchmark(_name, _description)
+
+
+@evaluate.command()
+def paper_artificial(
+    data: Data = ASSETS,
+    inventory: Inventory = None,
+    write_corpus: Annotated[Path | None, Option(help="Write the corpus here, as TSV.")] = None,
+    output: Output = None,
+) -> None:
+    """The paper's experiment, on a perfectly aligned corpus. It needs no table."""
+    _show(_module("paper").evaluate_artificial(_run(None, data), inventory, write_corpus), output)
+
+
+@evaluate.command()
+def paper_real(
+    table: Table = None,
+    data: Data = ASSETS,
+    inventory: Inventory = None,
+    encoder: Encoder = False,
+    trained: Trained = False,
+    output: Output = None,
+    errors: Errors = False,
+) -> None:
+    """The paper's 100 sentences, tagged from the English alone."""
+    run = _run(table, data, encoder=encoder, trained=trained)
+    _show(_module("paper").evaluate_real(run, inventory), output, errors)
+
+
+@evaluate.command()
+def fetch(
+    data: Data = ASSETS,
+    mirror: Mirror = None,
+    europarl: Annotated[
+        bool, Option("--europarl", help="Get Europarl instead: over 1 GB.")
+    ] = False,
+) -> None:
+    """Download the benchmark files that are missing, and verify them all."""
+    if europarl:
+        stderr.print(f"Europarl is in {_module('fetch').fetch_europarl(data, mirror)}.")
+    else:
+        count = _module("fetch").fetch(data, _module("sources").pinned_sources(), mirror)
+        stderr.print(f"All {count} benchmark files in {data} match their checksums.")
+
+
+@evaluate.command()
+def report(
+    metrics: Annotated[Path, typer.Argument(help="A folder of JSON results.")] = Path("metrics"),
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="[default: report.md there]")
+    ] = None,
+) -> None:
+    """Render results as one Markdown page with plots."""
+    output = output or metrics / "report.md"
+    _module("report").write_report(metrics, output)
+    stderr.print(f"Wrote {output}.")
+
+
+def _module(name: str) -> Any:
+    """Import a benchmark only when it runs, so that --help stays quick."""
+    return import_module(f"spacy_polysynset.evaluate.{name.replace('-', '_')}")
+
+
+def _run(
+    table: Path | None,
+    data: Path,
+    split: Part = Part.test,
+    langs: str = "",
+    encoder: bool = False,
+    trained: bool = False,
+) -> "Run":
+    from spacy_polysynset.evaluate.run import Run
+
+    chosen = langs.lower().replace(",", " ").split()
+    return Run(table, data, split.value, chosen, {"encoder": True} if encoder else {}, trained)
+
+
+def _show(result: "Result", output: Path | None, errors: bool = False) -> None:
+    if output:
+        result.save(output)
+    print(*([*result.misses, ""] if errors else []), result, sep="\n")

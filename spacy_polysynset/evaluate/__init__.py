@@ -1,0 +1,1 @@
+"""Benchmarks. Each module has an `evaluate(run)` that returns a `Result`."""

@@ -1,0 +1,77 @@
+"""One Markdown page, with plots, from a folder of results."""
+
+from pathlib import Path
+
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.evaluate.figures import RESAMPLES, Result
+from spacy_polysynset.evaluate.plots import plot
+from spacy_polysynset.files import replacing
+from spacy_polysynset.progress import stderr
+
+TITLES = {
+    "contrasts": "Contrasts: one word in two clearly different senses",
+    "clwsd": "Cross-lingual WSD (SemEval-2010 Task 3)",
+    "elexis": "WordNet senses on ELEXIS",
+    "all-words": "WordNet senses on the all-words sets",
+    "paper-artificial": "The paper's experiment: its artificial corpus",
+    "paper-real": "The paper's sentences, from the English alone",
+    "flores": "Coverage and agreement",
+    "phrases": "Phrases",
+    "calibration": "Calibration",
+    "paradigms": "Learned paradigms",
+    "links": "WordNet links that a left-out wordnet confirms",
+    "ablation": "Ablation",
+    "speed": "Tagging speed",
+}
+COMMANDS = {"speed": "python benchmarks/tagging.py"}
+PLOTTED = {"clwsd", "elexis", "flores", "ablation"}
+INTRODUCTION = f"""# Results
+
+Scores are percentages, speed aside. Intervals come from {RESAMPLES:,} bootstrap resamples;
+*gain* is the 95 % interval of the lead over the baseline on the same resamples.
+"""
+
+
+def write_report(metrics: Path, output: Path) -> None:
+    """Render every result in `metrics`. Plots go beside `output`, in `plots/`."""
+    results = {}
+    for path in sorted(metrics.glob("*.json")):
+        try:
+            results[path.stem] = Result.load(path)
+        except PolysynsetError as error:
+            stderr.print(f"Skipped: {error}")
+    if not results:
+        raise PolysynsetError(f"{metrics} holds no results. Run: python -m spacy project run all")
+    order = {benchmark: place for place, benchmark in enumerate(TITLES)}
+    sections = [INTRODUCTION]
+    for name in sorted(results, key=lambda name: (order.get(results[name].benchmark, 99), name)):
+        result = results[name]
+        title = TITLES.get(result.benchmark, result.benchmark)
+        sections.append(f"## {title}\n" if name == result.benchmark else f"## {title}: {name}\n")
+        if result.benchmark in PLOTTED:
+            plot(result, output.parent / "plots" / f"{name}.svg")
+            sections.append(f"![The scores in the table below](<plots/{name}.svg>)\n")
+        sections += [_table(result), *([" ".join(result.notes) + "\n"] if result.notes else [])]
+        command = COMMANDS.get(result.benchmark, f"polysynset evaluate {result.benchmark}")
+        sections.append(f"`{command}`: `{result.signature_line}`\n")
+    with replacing(output) as scratch:
+        scratch.write_text("\n".join(sections), "utf-8")
+
+
+def _table(result: Result) -> str:
+    heading, *rows = _grid(result) if result.benchmark == "ablation" else result.rows()
+    lines = [heading, ["---"] * len(heading), *rows]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def _grid(result: Result) -> list[tuple[str, ...]]:
+    """A row per variant and a column per measure, for figures named "variant: measure"."""
+    grid: dict[str, dict[str, str]] = {}
+    for figure in result.figures:
+        variant, name = figure.name.split(": ", 1)
+        scores = figure.value, *(figure.interval or ())
+        cell = "{:.1f} ({:.1f} to {:.1f})".format(*scores) if figure.interval else "n/a"
+        grid.setdefault(variant, {})[name] = cell
+    names = list(dict.fromkeys(name for row in grid.values() for name in row))
+    rows = [(variant, *(row.get(name, "") for name in names)) for variant, row in grid.items()]
+    return [("Variant", *names), *rows]
