@@ -1,132 +1,39 @@
-"""Two hidden Markov models, one per direction, trained to agree."""
+"""Training, applying and storing a word aligner."""
 
-import re
-import unicodedata
+import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numba import njit
-from scipy.sparse import coo_array, csr_array
 
 from spacy_polysynset.align.links import Bitext, Links
+from spacy_polysynset.align.model import Language, Model, Text, batches, check_bitext
+from spacy_polysynset.align.sample import draw_sample
 from spacy_polysynset.align.settings import AlignSettings
+from spacy_polysynset.align.sparse import Entries, Lexicon
+from spacy_polysynset.align.training import train_model
+from spacy_polysynset.align.words import find_stems, spell, spell_used
+from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.files import replacing
 from spacy_polysynset.ragged import Ragged, offsets_of
 
-DEFAULTS = AlignSettings()
+FORMAT = "polysynset aligner 1"
+LEAST_POSTERIOR = 0.25
+_DEFAULTS = AlignSettings()
 
 
-@lru_cache(maxsize=1 << 20)
-def _code(word: str, length: int) -> int:
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.casefold()))
-    return zlib.crc32(plain[:4].encode()) << 31 | zlib.crc32(plain[:length].encode()) >> 1
-
-
-def _codes(words: Sequence[str], ids: np.ndarray, length: int) -> np.ndarray:
-    used = np.flatnonzero(np.bincount(ids))
-    codes = np.zeros(len(words), np.int64)
-    codes[used] = [_code(words[index], length) for index in used.tolist()]
-    return codes
-
-
-def _find(stems: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    at = np.searchsorted(stems, codes)
-    return np.where(np.append(stems, -1)[at] == codes, at, len(stems)).astype(np.int32)
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _posteriors(emit, null, hmm):  # type: ignore[no-untyped-def]
-    steps, states = emit.shape
-    out = np.zeros((steps, states), np.float32)
-    if not hmm:
-        for j in range(steps):
-            for i in range(states):
-                away = abs((i + 0.5) / states - (j + 0.5) / steps)
-                out[j, i] = emit[j, i] / (1 + 30 * away * away)
-            out[j] /= out[j].sum() + null[j] * states / 2
-        return out
-    move = np.empty((states + 1, states), np.float32)
-    for k in range(states + 1):
-        for i in range(states):
-            move[k, i] = 1 / (0.4 + abs(i - k)) ** 1.6
-        move[k] /= move[k].sum()
-    mass = move[0].copy()
-    for j in range(steps):
-        for k in range(states):
-            if mass[k] > 1e-4:
-                for i in range(states):
-                    out[j, i] += mass[k] * move[k + 1, i]
-        if j == 0:
-            out[0] = move[0]
-        out[j] *= emit[j]
-        scale = out[j].sum() + null[j]
-        out[j] /= scale
-        emit[j] /= scale
-        null[j] /= scale
-        mass = out[j] + mass * null[j]
-    beta = np.ones(states, np.float32)
-    back = move[1:].T.copy()
-    for j in range(steps - 1, -1, -1):
-        before = beta * null[j]
-        for i in range(states):
-            out[j, i] *= beta[i]
-            if out[j, i] > 1e-5:
-                weight = beta[i] * emit[j, i]
-                for k in range(states):
-                    before[k] += weight * back[i, k]
-        beta = before
-    return out
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _link(s, sp, so, t, tp, to, starts, keys, counts, sn, tn, sf, tf, hmm, floor):  # type: ignore[no-untyped-def]
-    found = [(0, 0, 0, np.float32(0), np.float32(0))][:0]
-    for n in range(len(so) - 1):
-        a, b = s[so[n] : so[n + 1]], t[to[n] : to[n + 1]]
-        if len(a) == 0 or len(b) == 0:
-            continue
-        by_source = np.empty((len(a), len(b)), np.float32)
-        by_target = np.empty((len(b), len(a)), np.float32)
-        for i in range(len(a)):
-            for j in range(len(b)):
-                at, size = starts[a[i]], starts[a[i] + 1] - starts[a[i]]
-                while size > 1:
-                    half = size >> 1
-                    at += half * (keys[at + half] <= b[j])
-                    size -= half
-                count = counts[at] if size and keys[at] == b[j] else 0.0
-                count += 1e-4 + (sp[so[n] + i] == tp[to[n] + j])
-                by_source[i, j] = count / (tn[b[j]] + 2)
-                by_target[j, i] = count / (sn[a[i]] + 2)
-        p = _posteriors(by_source, sf[a], hmm)
-        q = _posteriors(by_target, tf[b], hmm)
-        for i in range(len(a)):
-            for j in range(len(b)):
-                if max(p[i, j], q[j, i]) > floor:
-                    found.append(
-                        (n, i, j, min(p[i, j], np.float32(1)), min(q[j, i], np.float32(1)))
-                    )
-    where = np.empty((3, len(found)), np.int32)
-    odds = np.empty((2, len(found)), np.float32)
-    for k, link in enumerate(found):
-        where[0, k], where[1, k], where[2, k], odds[0, k], odds[1, k] = link
-    return where, odds
-
-
-@dataclass
+@dataclass(frozen=True, eq=False, repr=False)
 class Aligner:
-    """A trained word aligner."""
+    """Links the words of sentences to those of their translations. Safe to share among threads."""
 
     settings: AlignSettings
-    stems: list[np.ndarray]
-    nulls: list[np.ndarray]
-    counts: csr_array
+    vocabularies: tuple[np.ndarray, ...]
+    model: Model
 
     @classmethod
     def train(
@@ -134,65 +41,30 @@ class Aligner:
         source_words: Sequence[str],
         target_words: Sequence[str],
         bitexts: Sequence[Bitext],
-        settings: AlignSettings = DEFAULTS,
+        settings: AlignSettings = _DEFAULTS,
         *,
         threads: int = 1,
         known: Iterable[tuple[str, str, float]] = (),
     ) -> Self:
-        length = settings.stem_length
-        words = source_words, target_words
-        totals = [np.zeros(len(side)) for side in words]
-        for index in range(len(bitexts)):
-            for total, side in zip(totals, bitexts[index], strict=True):
-                total += np.bincount(side.values, minlength=len(total))
-        codes = [_codes(w, np.flatnonzero(n), length) for w, n in zip(words, totals, strict=True)]
-        stems = [np.unique(side) for side in codes]
-        ids = [_find(*pair) for pair in zip(stems, codes, strict=True)]
-        nulls = [
-            (0.1 * (np.append(np.bincount(i, n), 0) + 1) / (n.sum() + 1)).astype(np.float32)
-            for i, n in zip(ids, totals, strict=True)
-        ]
-        shape = len(nulls[0]), len(nulls[1])
-        seeds = list(known)
-        rows, columns = (
-            _find(stems[k], np.array([_code(str(x[k]), length) for x in seeds], np.int64))
-            for k in (0, 1)
+        """Learn from sentence pairs. The result is the same on any number of threads.
+
+        `bitexts` is read twice, an item at a time, so it may load its items on demand. `known`
+        holds translations to start from: source word, target word, and a weight from 0 to 1.
+        """
+        spellings = [spell(words, settings.stem_length) for words in (source_words, target_words)]
+        vocabularies, stems = zip(
+            *(np.unique(side.stems, return_inverse=True) for side in spellings), strict=True
         )
-        weights = np.array([x[2] for x in seeds]) * (rows < shape[0] - 1) * (columns < shape[1] - 1)
-        prior = coo_array((weights.astype(np.float32), (rows, columns)), shape).tocsr()
-        aligner = cls(settings, stems, nulls, prior * 0)
-        every = max(1, round(sum(n.sum() for n in totals) / settings.sample_tokens))
-
-        def count(index: int) -> csr_array:
-            rows = np.arange(0, len((bitext := bitexts[index])[0]), every)
-            source, target = (side.take(rows) for side in bitext)
-            links = aligner._links(words, (source, target), step >= 2, 0.02)
-            pairs = np.repeat(np.arange(len(links)), np.diff(links.offsets))
-            a = ids[0][source.values[source.offsets[pairs] + links.source]]
-            b = ids[1][target.values[target.offsets[pairs] + links.target]]
-            agreed = links.source_posterior * links.target_posterior
-            return coo_array((agreed, (a, b)), shape).tocsr()
-
-        with ThreadPoolExecutor(threads) as pool:
-            for step in range(2 + settings.passes):
-                counts = sum(pool.map(count, range(len(bitexts))), prior * 0)
-                aligner.counts = counts * (20 if step == 0 else 1) + prior
-        return aligner
-
-    def _links(
-        self, words: Sequence[Sequence[str]], text: Bitext, hmm: bool, floor: float
-    ) -> Links:
-        sides: list[np.ndarray] = []
-        side: Ragged
-        for names, side, stems in zip(words, text, self.stems, strict=True):
-            codes = _codes(names, side.values, self.settings.stem_length)
-            sides += [_find(stems, codes)[side.values], (codes >> 31)[side.values], side.offsets]
-        c = self.counts
-        nulls = self.nulls if hmm else [null * 0 for null in self.nulls]
-        where, odds = _link(
-            *sides, c.indptr, c.indices, c.data, c.sum(1), c.sum(0), *nulls, hmm, floor
+        sample = draw_sample(bitexts, stems, settings.sample_tokens)
+        source, target = (
+            Text(sample[side], stems[side].astype(np.int32), spellings[side].letter_pairs)
+            for side in (0, 1)
         )
-        return Links(offsets_of(np.bincount(where[0], minlength=len(text[0]))), *where[1:], *odds)
+        shape = len(vocabularies[0]) + 1, len(vocabularies[1]) + 1
+        seeds = _known_entries(list(known), vocabularies, settings.stem_length)
+        with _spread_over(threads) as spread:
+            model = train_model(source, target, shape, seeds, settings.passes, spread)
+        return cls(settings, vocabularies, model)
 
     def align(
         self,
@@ -202,19 +74,77 @@ class Aligner:
         *,
         threads: int = 1,
     ) -> Links:
-        return self._links((source_words, target_words), bitext, True, 0.25)
+        """Every link for which either direction's posterior passes 0.25.
+
+        The word lists need not be those of training, and only the words in use are looked at.
+        """
+        check_bitext(bitext)
+        texts = []
+        for words, side, vocabulary in zip(
+            (source_words, target_words), bitext, self.vocabularies, strict=True
+        ):
+            spellings, ids = spell_used(words, side.values, self.settings.stem_length)
+            stems = find_stems(vocabulary, spellings.stems)
+            texts.append(Text(Ragged(ids, side.offsets), stems, spellings.letter_pairs))
+        with _spread_over(threads) as spread:
+            parts = zip(*spread(self._link, batches(*texts)), strict=True)
+        counts, *columns = map(np.concatenate, parts)
+        return Links(offsets_of(counts), *columns)
+
+    def _link(self, batch: tuple[Text, Text]) -> tuple[np.ndarray, ...]:
+        _, ends, posteriors = self.model.link(*batch, True, either=LEAST_POSTERIOR, both=1.0)
+        source, target = (text.sentences for text in batch)
+        pairs = source.owners.take(ends[:, 0])
+        return (
+            np.bincount(pairs, minlength=len(source)),
+            (ends[:, 0] - source.offsets.take(pairs)).astype(np.int32),
+            (ends[:, 1] - target.offsets.take(pairs)).astype(np.int32),
+            *np.minimum(posteriors, 1).T,
+        )
 
     def save(self, path: str | Path) -> None:
-        c = self.counts
+        """Write one file, which holds numbers only: no word and no sentence."""
+        model = self.model
+        arrays = *self.vocabularies, *model.source, *model.target, *model.lexicon
         with replacing(Path(path)) as scratch, scratch.open("wb") as file:
-            settings = self.settings.model_dump_json()
-            np.savez(file, settings, *self.stems, *self.nulls, c.data, c.indices, c.indptr)
+            np.savez(file, *arrays, format=FORMAT, settings=self.settings.model_dump_json())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        with np.load(path) as file:
-            settings, *arrays = file.values()
-        counts = csr_array(tuple(arrays[4:]), (len(arrays[2]), len(arrays[3])))
-        return cls(
-            AlignSettings.model_validate_json(str(settings)), arrays[:2], arrays[2:4], counts
-        )
+        try:
+            with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
+                if stored["format"] != FORMAT:
+                    raise ValueError
+                settings = AlignSettings.model_validate_json(str(stored["settings"]))
+                arrays = [stored[f"arr_{index}"] for index in range(13)]
+            model = Model(Language(*arrays[2:6]), Language(*arrays[6:10]), Lexicon(*arrays[10:]))
+        except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+            raise PolysynsetError(
+                f"{path} is damaged, or is not an aligner that this version saved. Train it again."
+            ) from None
+        return cls(settings, tuple(arrays[:2]), model)
+
+
+def _known_entries(
+    known: Sequence[tuple[str, str, float]], vocabularies: Sequence[np.ndarray], stem_length: int
+) -> Entries:
+    source, target = (
+        find_stems(vocabulary, spell([str(row[side]) for row in known], stem_length).stems)
+        for side, vocabulary in enumerate(vocabularies)
+    )
+    weights = np.array([row[2] for row in known], np.float32)
+    keep = (source < len(vocabularies[0])) & (target < len(vocabularies[1])) & (weights > 0)
+    return Entries(source[keep], target[keep], weights[keep])
+
+
+@contextmanager
+def _spread_over(threads: int) -> Iterator[Callable]:
+    """A `map` that runs on so many threads."""
+    if threads <= 1:
+        yield map
+        return
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -9,6 +9,9 @@ from spacy_polysynset.ragged import Ragged, offsets_of
 Bitext = tuple[Ragged, Ragged]
 """Source and target sentences, as int32 indices into a word list each."""
 
+MAX_LENGTH = 1000
+"""Tokens in the longest sentence that can be aligned. Time grows with the cube of the length."""
+
 BEST_CONFIDENCE = 0.5
 
 
