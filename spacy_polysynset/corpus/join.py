@@ -1,13 +1,12 @@
 """Corpora of different language pairs, joined into multilingual rows on their shared source."""
 
+import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
-
-import srsly
 
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.errors import CorpusError
@@ -40,7 +39,7 @@ def _join(parts: list[Corpus], source: str) -> Corpus:
             for row in part.read(skipped):
                 analysis = None
                 if row.tokens:
-                    analysis = srsly.msgpack_dumps([row.tokens, row.lemmas, [*row.links.items()]])
+                    analysis = json.dumps([row.tokens, row.lemmas, [*row.links.items()]])
                 texts = row.texts
                 yield (
                     *(texts[source], row.context, row.key, target, texts[target]),
@@ -89,7 +88,7 @@ def _combine(pairs: list[tuple], source: str, files: list[str]) -> Iterable[Row]
             row = rows[key, turn] = Row({source: text}, files[file], line, context=context)
         row.texts[language] = translation
         if analysis:
-            tokens, lemmas, links = srsly.msgpack_loads(analysis)
+            tokens, lemmas, links = json.loads(analysis)
             row.tokens.update(tokens)
             row.lemmas.update(lemmas)
             row.links.update({tuple(pair): list(map(tuple, found)) for pair, found in links})

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import charset_normalizer
@@ -37,6 +37,11 @@ def read_lines(
     """
     file = path if isinstance(path, InputFile) else InputFile(Path(path), Path(path))
     return chain.from_iterable(_split(read_text(file, encoding, languages), file))
+
+
+def first_lines(file: InputFile, encoding: str | None, count: int) -> list[str]:
+    """Return the start of each of a file's first lines: enough to tell its layout."""
+    return [line[:20_000] for line in islice(read_lines(file, encoding), count)]
 
 
 def _split(blocks: Iterable[str], file: InputFile) -> Iterator[list[str]]:
@@ -107,7 +112,8 @@ def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> st
         sample = sample[: next(cuts, BLOCK)]
     pages = {_code_page(language) for language in languages if base(language) != "en"}
     if declared and not declared.lower().startswith(("utf", "charset")):
-        pages = {declared}
+        # As in browsers, Latin-1 means its Windows superset.
+        pages = {"cp1252" if declared.lower() in ("iso-8859-1", "latin1") else declared}
     elif not languages:
         pages = {"cp1252", "cp1251", "cp1253", "cp932"}
     elif b"\r" in sample and b"\n" not in sample:

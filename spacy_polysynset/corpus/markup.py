@@ -7,10 +7,12 @@ from collections import Counter
 
 from spacy_polysynset.corpus.rows import EMPTY_SIDE, NO_TRANSLATION
 
-_SUSPECT = re.compile(r"[<%{&_$\\\x00-\x08\x0e-\x1f\ufeff\xad]")
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\ufeff\xad]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\ufeff\xad]")
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_TAG = re.compile(r"""</?([A-Za-z][\w:.-]*|\d{1,2})(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>|<!--[^<>]*-->""")
+_TAG = re.compile(
+    r"""</?([A-Za-z][\w:.-]*|\d{1,2})(?:\s+[\w:-]+\s*=[^<>]*+)?\s*/?>|<!--[^<>]*-->"""
+)
 # Formatting, which may sit inside a word. Any other tag parts the words around it.
 _INLINE_TAG = re.compile(r"a|b|i|u|em|strong|span|font|sup|sub|code|small|abbr|[a-z]?\d+", re.I)
 # An ICU message stands for its general case.
@@ -20,6 +22,7 @@ _PLURAL = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"""
+    (?=[{%$\\])(?:                                      # lets the engine skip other characters
     \{\{[^{}]*\}\} | \{%[^{}]*%\}                       # templates
     | [%$]?\{\s*[$\w.\[\]-]{0,80}(?:\s?[!:,][^{}]{0,40})?\s?\}  # {0}, {name:>3}, %{name}, ${name}
     | \$\(\w+\)                                         # Xcode
@@ -29,7 +32,7 @@ _PLACEHOLDER = re.compile(
     | (?<![\d%])%[-+\#0]?\d{0,3}(?:\.\d+)?(?:hh?|ll?|z)?[sdiufgxXcrS@]  # but not "100%ig"
     | (?<![\d%])%L?[1-9](?![\d,.]?\d)                    # Qt, but not Turkish "%50"
     | \\[nt](?![a-z])                                   # escapes left in the text
-    """,
+    )""",
     re.VERBOSE,
 )
 # &File, E&xit, _Open, Sa_ve and the "(&F)" of East Asian menus, but not R&D or user_name.
@@ -40,25 +43,32 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 def plain_text(text: str) -> str:
     """Return the words of a string on one line, or "" if it is only markup."""
-    if _SUSPECT.search(text):
-        stripped = _strip(text)
-        if stripped != text and not _LETTER.search(stripped):
-            return ""
-        text = stripped
     # Every kind of space but the ordinary one is unprintable.
-    if "  " in text or not text.isprintable():
+    printable = text.isprintable()
+    if not printable:
+        text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
+    # Several times quicker than one regular expression.
+    if (
+        "<" in text or "%" in text or "{" in text or "&" in text
+        or "_" in text or "$" in text or "\\" in text
+    ):  # fmt: skip
+        marked, text = text, _strip(text)
+        if text != marked and not _LETTER.search(text):
+            return ""
+        printable = text.isprintable()
+    if "  " in text or not printable:
         text = " ".join(text.split())
     return unicodedata.normalize("NFC", text.strip())
 
 
 def _strip(text: str) -> str:
-    text = _INVISIBLE.sub("", text)
     if "<" in text:
         text = _TAG.sub(lambda tag: "" if _INLINE_TAG.fullmatch(tag[1] or "") else " ", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if "{" in text or "%" in text or "$" in text or "\\" in text:
-        text = _PLURAL.sub(lambda plural: plural[1].replace("#", ""), text)
+        if "other" in text:
+            text = _PLURAL.sub(lambda plural: plural[1].replace("#", ""), text)
         text = _PLACEHOLDER.sub(" ", text).replace("%%", "%")
     if text.count("&") + text.count("_") == 1:
         text = _WORD_KEY.sub(r"\1", _ACCESS_KEY.sub("", text))
@@ -67,7 +77,10 @@ def _strip(text: str) -> str:
 
 def plain_texts(raw: dict[str, str], skipped: Counter[str]) -> dict[str, str] | None:
     """Return the words of each side of a unit, or None, counted, if under two sides have any."""
-    texts = {language: text for language, side in raw.items() if (text := plain_text(side))}
+    texts = {}
+    for language, side in raw.items():
+        if text := plain_text(side):
+            texts[language] = text
     if len(texts) < 2:
         filled = sum(bool(side.strip()) for side in raw.values())
         skipped["entries that are only markup" if filled > 1 else NO_TRANSLATION] += 1

@@ -90,8 +90,6 @@ def format_of_content(file: InputFile, options: ReadOptions) -> str | None:
         if file.named:
             raise
         return None
-    if file.named and not head:
-        raise CorpusError(f"{file}: the file is empty.")
     for name, opening in _OPENINGS.items():
         if opening.search(head):
             return name

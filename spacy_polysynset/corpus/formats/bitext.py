@@ -7,7 +7,7 @@ from itertools import islice
 
 from spacy_polysynset.corpus.formats.sides import side_languages
 from spacy_polysynset.corpus.inputs import InputFile
-from spacy_polysynset.corpus.lines import read_lines
+from spacy_polysynset.corpus.lines import first_lines, read_lines
 from spacy_polysynset.corpus.links import split_at_ascii_spaces
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import NO_TRANSLATION, Corpus, Row
@@ -18,7 +18,7 @@ _GIZA_WORD = re.compile(r"([^ ]+) +\(\{((?: +\d{1,9})*) +\}\) *")
 
 def read_bitext(file: InputFile, options: ReadOptions) -> Corpus:
     """Read a file with ||| between the sides of each line."""
-    sample = [line.split("|||") for line in islice(read_lines(file, options.encoding), 200)]
+    sample = [line.split("|||") for line in first_lines(file, options.encoding, 200)]
     columns = side_languages(file, sample, options)
     languages = [language for language in columns if language != "-"]
 

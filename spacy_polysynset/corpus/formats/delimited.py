@@ -7,7 +7,7 @@ from itertools import islice
 
 from spacy_polysynset.corpus.formats.columns import SAMPLE_ROWS, Record, find_header, find_layout
 from spacy_polysynset.corpus.inputs import InputFile
-from spacy_polysynset.corpus.lines import read_lines
+from spacy_polysynset.corpus.lines import first_lines, read_lines
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.errors import CorpusError
@@ -17,7 +17,7 @@ MAX_CELL_LINES = 200
 
 def read_delimited(file: InputFile, options: ReadOptions) -> Corpus:
     """Read a table whose cells are parted by tabs, semicolons, commas or bars."""
-    head = list(islice(read_lines(file, options.encoding), SAMPLE_ROWS + MAX_CELL_LINES))
+    head = first_lines(file, options.encoding, SAMPLE_ROWS + MAX_CELL_LINES)
     samples = {mark: list(islice(_records(head, mark, 0), SAMPLE_ROWS)) for mark in "\t;,|"}
 
     def fit(mark: str) -> tuple[bool, float]:

@@ -16,7 +16,8 @@ from spacy_polysynset.errors import CorpusError
 
 MAX_KEYS = 10_000
 
-_BETWEEN = re.compile(r"[\s,\[\]]*")
+# Between objects: an array's punctuation, comment lines, and a code fence pasted with them.
+_BETWEEN = re.compile(r"(?:[\s,\[\]]++|(?://|#|```)[^\n]*\n)*+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -69,7 +70,7 @@ def _records(
     decode = json.JSONDecoder(strict=False).raw_decode
     text, line, started = "", 1, False
     for block in chain(read_text(file, options.encoding, languages), [None]):
-        text += block or ""
+        text += "\n" if block is None else block
         at = counted = 0
         while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
             line += text.count("\n", counted, at)
@@ -83,7 +84,7 @@ def _records(
                 record = None
             if not isinstance(record, dict):
                 raise (CorpusError if started else UnknownLayoutError)(
-                    f"{file}:{line}: expected a JSON object of at most "
+                    f"{file}:{line}: this is not a valid JSON object, or is one of over "
                     f"{MAX_LINE_CHARS:,} characters."
                 )
             started = True

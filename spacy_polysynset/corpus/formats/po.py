@@ -14,11 +14,13 @@ from spacy_polysynset.corpus.languages import (
     language_of_folder,
     parse_language,
 )
-from spacy_polysynset.corpus.lines import MAX_LINE_CHARS, read_lines
+from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import FUZZY, UNTRANSLATED, Corpus, Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
+
+MAX_STRING_CHARS = 200_000
 
 _STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d{1,2}\])?|)\s*"(.*)"')
 _ESCAPE = re.compile(r"\\([0-7]{1,3}|x[\da-fA-F]{1,2}|.)")
@@ -100,8 +102,8 @@ def _entries(file: InputFile, options: ReadOptions, languages: list[str]) -> Ite
             raise CorpusError(f'{file}:{number}: expected a PO line such as msgstr "text".')
         keyword, entry.line = match[1] or keyword, entry.line or number
         text = entry.strings.get(keyword, "") + _ESCAPE.sub(_unescape, match[2])
-        if len(text) > MAX_LINE_CHARS:
-            raise CorpusError(f"{file}:{number}: a string is over {MAX_LINE_CHARS:,} characters.")
+        if len(text) > MAX_STRING_CHARS:
+            raise CorpusError(f"{file}:{number}: a string is over {MAX_STRING_CHARS:,} characters.")
         entry.strings[keyword] = text
     if keyword:
         yield entry

@@ -11,7 +11,7 @@ from spacy_polysynset.corpus.lines import read_text
 from spacy_polysynset.errors import CorpusError
 
 MAX_DEPTH = 100
-MAX_UNIT_BYTES = 4_000_000
+MAX_UNIT_BYTES = 2_000_000
 
 # XML forbids these characters, yet CAT tools write them.
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
@@ -19,15 +19,25 @@ _BLANK_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _CONTROL_REFERENCE = re.compile(rb"&#(?:x0*(?:1?[\da-fA-F]|[fF]{3}[eEfF])|0*(?:[12]?\d|3[01]));")
 # Inline elements that hold the original file's codes, not text. The first kind is formatting,
 # which may sit inside a word; the second stands for something between words.
-_FORMATTING = {"bpt", "ept", "it", "bx", "ex", "sc", "ec", "sm", "em", "ut"}
-_STANDALONE = {"ph", "x", "cp"}
+FORMATTING_CODES = {"bpt", "ept", "it", "bx", "ex", "sc", "ec", "sm", "em", "ut"}
+STANDALONE_CODES = {"ph", "x", "cp"}
 
 
-def _blocks(file: InputFile, encoding: str | None, languages: list[str]) -> Iterator[str]:
-    """Yield the text in blocks that end between tags, unless one text fills a whole block."""
+Unit = tuple[int, Element, dict[str, str]]
+
+
+def xml_blocks(
+    file: InputFile, encoding: str | None, languages: list[str], end: str = ">"
+) -> Iterator[str]:
+    """Yield the text in blocks that stop after `end` if they can. The first stops at the first."""
     rest = ""
-    for block in read_text(file, encoding, languages):
-        cut = block.rfind(">") + 1 or len(block)
+    for number, block in enumerate(read_text(file, encoding, languages)):
+        if number == 0:
+            # The text is decoded already, and a blank line above the declaration is an error.
+            head, found, block = re.sub(r"\A(\s*)<\?xml[^>]*>", r"\1", block).partition(end)
+            yield head + found
+        last = block.rfind(end)
+        cut = last + len(end) if last >= 0 else block.rfind(">") + 1 or len(block)
         yield rest + block[:cut]
         rest = block[cut:]
     yield rest
@@ -36,7 +46,7 @@ def _blocks(file: InputFile, encoding: str | None, languages: list[str]) -> Iter
 def scan(file: InputFile, encoding: str | None, pattern: re.Pattern[str]) -> list:
     """Return the distinct matches of `pattern`, in order. Far quicker than parsing the file."""
     found: dict = {}
-    for block in _blocks(file, encoding, []):
+    for block in xml_blocks(file, encoding, []):
         found.update(dict.fromkeys(pattern.findall(block)))
         if len(found) > 10_000:
             raise CorpusError(f"{file}: names over 10,000 languages.")
@@ -49,7 +59,9 @@ class UnitParser:
     def __init__(self, file: InputFile, names: Collection[str]) -> None:
         self.file, self.names = file, names
         self.ancestors: list[dict[str, str]] = [{}]
-        self.ready: list[tuple[int, Element, dict[str, str]]] = []
+        self.ready: list[Unit] = []
+        self.fed = self.parsed = 0
+        self.unit_end = -1
         self.unit_start: int | None = None
         # Expat opens no file or address of itself, so DTDs and outside entities stay unread.
         self.parser = parser = expat.ParserCreate("utf-8")
@@ -59,34 +71,29 @@ class UnitParser:
         parser.SkippedEntityHandler = self._html_entity
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
 
-    def units(
-        self, encoding: str | None, languages: list[str]
-    ) -> Iterator[tuple[int, Element, dict[str, str]]]:
-        """Yield each unit's line, its tree, and the attributes of the elements around it."""
-        fed = 0
+    def feed(self, block: str, final: bool = False) -> list[Unit]:
+        """Return the units that `block` completes: line, tree, and the attributes around each."""
+        data = _CONTROL_REFERENCE.sub(b" ", block.encode().translate(_BLANK_CONTROLS))
         try:
-            for block in _blocks(self.file, encoding, languages):
-                data = (block if fed else self._from_first_tag(block)).encode()
-                data = _CONTROL_REFERENCE.sub(b" ", data.translate(_BLANK_CONTROLS))
-                self.parser.Parse(data)
-                fed += len(data)
-                start = self.unit_start or self.parser.CurrentByteIndex
-                if fed - start > MAX_UNIT_BYTES:
-                    raise self._error(f"a unit or tag is larger than {MAX_UNIT_BYTES:,} bytes")
-                yield from self.ready
-                self.ready.clear()
-            self.parser.Parse(b"", True)
-            yield from self.ready
+            self.parser.Parse(data, final)
         except expat.ExpatError as error:
             raise CorpusError(
-                f"{self.file}:{error.lineno}: the XML is broken or cut short "
-                f"({expat.ErrorString(error.code)})."
+                f"{self.file}:{error.lineno}: the XML is broken or cut short: "
+                f"{expat.ErrorString(error.code)}."
             ) from None
+        self.fed += len(data)
+        # Expat may put off a long token, and then has no position to give.
+        self.parsed = max(self.parsed, self.parser.CurrentByteIndex)
+        if self.fed - (self.unit_start or self.parsed) > MAX_UNIT_BYTES:
+            raise self._error(f"a unit or tag is larger than {MAX_UNIT_BYTES:,} bytes")
+        ready, self.ready = self.ready, []
+        return ready
 
-    @staticmethod
-    def _from_first_tag(block: str) -> str:
-        # The text is decoded already, and a blank line above the declaration would be an error.
-        return re.sub(r"\A(\s*)<\?xml[^>]*>", r"\1", block)
+    def units(self, encoding: str | None, languages: list[str]) -> Iterator[Unit]:
+        """Yield all the units of the file."""
+        for block in xml_blocks(self.file, encoding, languages):
+            yield from self.feed(block)
+        yield from self.feed("", final=True)
 
     def _error(self, problem: str) -> CorpusError:
         return CorpusError(f"{self.file}:{self.parser.CurrentLineNumber}: {problem}.")
@@ -115,6 +122,7 @@ class UnitParser:
                     for element in unit.iter():
                         element.tag = element.tag.removeprefix(name.rpartition(":")[0] + ":")
                 self.ready.append((line, unit, self.ancestors[-1]))
+                self.unit_end = parser.CurrentByteIndex
                 self.unit_start = parser.CharacterDataHandler = None
                 parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
 
@@ -132,9 +140,9 @@ def inline_text(element: Element, file: InputFile, line: int, depth: int = 0) ->
     if depth > MAX_DEPTH:
         raise CorpusError(f"{file}:{line}: elements are nested over {MAX_DEPTH} deep.")
     for child in element:
-        if child.tag in _STANDALONE:
+        if child.tag in STANDALONE_CODES:
             text += " "
-        elif child.tag not in _FORMATTING and child.get("mtype") != "x-sdl-deleted":
+        elif child.tag not in FORMATTING_CODES and child.get("mtype") != "x-sdl-deleted":
             text += inline_text(child, file, line, depth + 1)
         text += child.tail or ""
     return text
