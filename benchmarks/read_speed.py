@@ -1,14 +1,17 @@
 """Time each reader beside a peer, or measure the memory that a large TMX takes.
 
     python benchmarks/read_speed.py corpus.en corpus.de [--rows 30000]
+    python benchmarks/read_speed.py memory.tmx... [--rows 30000]
     python benchmarks/read_speed.py corpus.en corpus.de --tmx-megabytes 1000
 
-The sentences of the bitext are written out in every format. Peers: pip install translate-toolkit
+The sentences of the bitext are written out in every format, and the units of a real TMX are
+repeated up to --rows. The peer: pip install translate-toolkit
 """
 
 import argparse
 import csv
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -19,6 +22,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from spacy_polysynset.corpus import read
+from spacy_polysynset.corpus.lines import read_lines
 
 
 def write_tmx(path, pairs, megabytes=None):
@@ -106,15 +110,26 @@ def seconds_a_row(reader, *arguments, **options):
     return min(times)
 
 
+def timed_line(name, paths, with_peer, **options):
+    ours = seconds_a_row(read, paths, **options)
+    line = f"{name:28}{ours * 1e6:7.1f} µs of CPU a row"
+    if with_peer:
+        peer = seconds_a_row(with_toolkit, paths[0])
+        line += f"   translate-toolkit {peer * 1e6:6.1f}   {peer / ours:.1f}x"
+    return line
+
+
 def compare(folder, pairs):
-    print(f"{len(pairs):,} rows; CPU microseconds a row")
     for name, paths in write_formats(folder, pairs).items():
-        ours = seconds_a_row(read, paths, langs="en,de")
-        line = f"{name:8}{ours * 1e6:7.1f}"
-        if name in ("tmx", "xliff", "po"):
-            peer = seconds_a_row(with_toolkit, paths[0])
-            line += f"   translate-toolkit {peer * 1e6:6.1f}   {peer / ours:.1f}x"
-        print(line, flush=True)
+        print(timed_line(name, paths, name in ("tmx", "xliff", "po"), langs="en,de"), flush=True)
+
+
+def compare_real_tmx(folder, path, rows):
+    text = re.sub(r"(?s)<\?xml.*?>|<!--.*?-->", "", "\n".join(read_lines(path)))
+    start, stop = re.search(r"<tu[\s>]", text).start(), text.rindex("</tu>") + len("</tu>")
+    units = text[start:stop] * (rows // text.count("</tu>"))
+    (folder / "real.tmx").write_text(text[:start] + units + text[stop:], encoding="utf-8")
+    print(timed_line(Path(path).name, [folder / "real.tmx"], with_peer=True), flush=True)
 
 
 def measure_memory(folder, pairs, megabytes):
@@ -131,13 +146,17 @@ def measure_memory(folder, pairs, megabytes):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("bitext", nargs="+")
+    parser.add_argument("files", nargs="+")
     parser.add_argument("--rows", type=int, default=30_000)
     parser.add_argument("--tmx-megabytes", type=int)
     arguments = parser.parse_args()
-    rows = islice(read(arguments.bitext, langs="en,de"), arguments.rows)
-    pairs = [tuple(" ".join(row.texts[k].split()) for k in ("en", "de")) for row in rows]
     with tempfile.TemporaryDirectory() as folder:
+        if arguments.files[0].endswith(".tmx"):
+            for path in arguments.files:
+                compare_real_tmx(Path(folder), path, arguments.rows)
+            return
+        rows = islice(read(arguments.files, langs="en,de"), arguments.rows)
+        pairs = [tuple(" ".join(row.texts[k].split()) for k in ("en", "de")) for row in rows]
         if arguments.tmx_megabytes:
             measure_memory(Path(folder), pairs, arguments.tmx_megabytes)
         else:

@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import subprocess
+import sys
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -236,15 +238,16 @@ def test_a_products_catalogues_join_within_contexts():
     [
         ('English,German\n"Late, again",Zu spät\nNo,Nein\n', ""),
         ("sep=;\r\nExport;2024\r\n\r\nen_US ;DE\r\nLate, again;Zu spät\r\n;\r\nNo;Nein", ""),
-        ("ID;Französisch;Englisch;Deutsch;Note\nk1;;Late, again;Zu spät\nk2;;No;Nein;x", ""),
+        ("ID;Spanisch;Englisch;Deutsch;Note\nk1;;Late, again;Zu spät\nk2;;No;Nein;x", ""),
         ('key\ttext_de\tSource (en)\n1\tZu spät\t"Late,\nagain"\n2\tNein\tNo\t', ""),
         ('target,id,source\nZu spät,a,"Late, again"\nNein,b,No', "en,de"),
         ("7\tLate, again\tZu spät\tCC-BY\n8\tNo\tNein\tCC-BY", "en,de"),
+        ('key,Original,Ziel\nmenu.a,"Late, again",Zu spät\nmenu.b,No,Nein', "en,de"),
         ("x\tLate, again\tZu spät\ny\tNo\tNein", "-,en,de"),
         ("en;de;de\nLate, again;Spät;Zu spät\nNo;Nie;Nein", "en,-,de"),
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16", "mac_roman"])
 def test_tables_as_people_save_them(text, langs, encoding):
     rows = [row.texts for row in read(save("m.csv", text, encoding), langs=langs)]
     assert rows == [{"en": "Late, again", "de": "Zu spät"}, {"en": "No", "de": "Nein"}]
@@ -272,6 +275,26 @@ def test_pair_in_the_name_is_ordered_by_the_text():
             "It is the end of the day",
             "Es ist das Ende des Tages",
         )
+
+
+def test_tables_named_after_their_second_language():
+    paths = [save("deu.txt", "Go.\tGeh."), save("fra.txt", "Go.\tVa.")]
+    assert [row.texts for row in read(paths, langs="en,de,fr")] == [
+        {"en": "Go.", "de": "Geh.", "fr": "Va."}
+    ]
+    with pytest.raises(CorpusError, match=r"fra\.txt: the name says fr"):
+        pairs(paths, langs="en,de")
+
+
+def test_reader_from_an_entry_point():
+    save("demo-1.dist-info/METADATA", "Name: demo\nVersion: 1\n")
+    save(
+        "demo-1.dist-info/entry_points.txt",
+        "[spacy_polysynset_readers]\ndemo = spacy_polysynset.corpus.formats.jsonl:read_jsonl\n",
+    )
+    save("m.demo", '// not told by its content\n{"en": "dog", "de": "Hund"}')
+    command = [sys.executable, "-m", "spacy_polysynset", "read", "m.demo"]
+    assert json.loads(subprocess.check_output(command)) == {"en": "dog", "de": "Hund"}
 
 
 def test_xlsx():

@@ -57,6 +57,7 @@ def texts(paths, **options):
         ("Chinese (Simplified)", "zh-Hans"),
         ("English notes", None),
         ("xx", None),
+        ("x-private", None),
         ("", None),
     ],
 )
@@ -74,6 +75,7 @@ def test_languages_as_people_write_them(written, tag):
         ("fr_pud-ud-test.conllu", "fr"),
         ("German.TXT", "de"),
         ("train.src", None),
+        ("my-corpus.txt", None),
         ("SOURCE.txt", None),
     ],
 )

@@ -14,6 +14,8 @@ _NOT_LANGUAGES = re.compile(
     "bak|bin|bpe|dev|doc|ids?x|log|min|mo|new|old|out|raw|ref|sh|src|tgt|tmp|tok|trg|tsv|txt"
     "|und|mul|zxx"
 )
+# At the start of a name these are English words: my-corpus, to_translate.
+_FIRST_WORDS = re.compile("am|an|as|be|id|is|my|no|or|so|to|cat|may|per|run", re.IGNORECASE)
 _GETTEXT_SCRIPTS = {"latin": "Latn", "cyrillic": "Cyrl"}
 _PAIR = re.compile(
     r"(?<![^\W_])([a-z]{2,3}(?:_[A-Z]{2})?)[-_2]([a-z]{2,3}(?:_[A-Z]{2})?)(?![^\W_])"
@@ -59,7 +61,7 @@ def _from_tag(text: str) -> str | None:
         language = langcodes.get(text)
     except ValueError:
         return None
-    if not language.language or language.extlangs or not language.is_valid():
+    if not (language.language or "").isalpha() or language.extlangs or not language.is_valid():
         return None
     if modifier in _GETTEXT_SCRIPTS:
         language = language.update_dict({"script": _GETTEXT_SCRIPTS[modifier]})
@@ -112,8 +114,10 @@ def split_name(name: str) -> tuple[str | None, str]:
     for place in reversed(range(max(len(parts) - 1, 1))):
         words = re.split("[-_ ]", parts[place])
         count = len(words)
-        ends = [(start, count) for start in range(count)]
-        for start, stop in ends + [(0, stop) for stop in range(count - 1, 0, -1)]:
+        spans = [(start, count) for start in range(count)]
+        if not _FIRST_WORDS.fullmatch(words[0]):
+            spans += [(0, stop) for stop in range(count - 1, 0, -1)]
+        for start, stop in spans:
             if language := guess_language("-".join(words[start:stop])):
                 parts[place] = "-".join(words[:start] + words[stop:])
                 return language, ".".join(filter(None, parts))

@@ -25,6 +25,8 @@ _CODE_PAGES = {
     **{"Hans": "gb18030", "Hant": "cp950"},
 }
 _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# An accented letter as Excel for Mac saves it. In cp1252 these would be "fermŽ" or "spŠt".
+_MAC_LETTER = re.compile(rb"[a-z][\x88\x8a\x8d-\x90\x9f]|[a-z]\x87[a-z]")
 _DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding=["']|Content-Type:.*charset=)([\w-]+)""")
 
 
@@ -116,8 +118,8 @@ def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> st
         pages = {"cp1252" if declared.lower() in ("iso-8859-1", "latin1") else declared}
     elif not languages:
         pages = {"cp1252", "cp1251", "cp1253", "cp932"}
-    elif b"\r" in sample and b"\n" not in sample:
-        pages |= {"cp1252", "mac_roman"}
+    elif pages <= {"cp1252"} and _MAC_LETTER.search(sample):
+        pages = {"mac_roman"}
     match = charset_normalizer.from_bytes(
         sample,
         cp_isolation=_UNICODE * (b"\0" in sample) + sorted(pages or {"cp1252"}),

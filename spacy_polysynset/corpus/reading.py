@@ -11,6 +11,7 @@ from spacy_polysynset.corpus.inputs import InputFile, find_files
 from spacy_polysynset.corpus.join import join_related
 from spacy_polysynset.corpus.languages import (
     base,
+    guess_language,
     language_of_folder,
     require_language,
     split_name,
@@ -121,7 +122,9 @@ class _Finder:
 
     def _stand_alone(self, files: list[InputFile]) -> bool:
         """Whether files named like sides (deu.txt, fra.txt) each hold a bitext of their own."""
-        return not self._kind(files[0]) and all(
+        if self._kind(files[0]) or (files[0].suffix.isalpha() and guess_language(files[0].suffix)):
+            return False
+        return all(
             formats.format_of_content(file, self.options) not in (None, "conllu") for file in files
         )
 
@@ -157,12 +160,15 @@ class _Finder:
     def _pair_up(self, files: list[InputFile]) -> Corpus:
         """Make one corpus of the files that the user gave and that found no partner by name."""
         languages = [_language_and_stem(file)[0] for file in files]
+        if files[0].suffix in ("xls", "ods"):
+            raise CorpusError(f"{files[0]}: save the spreadsheet as .xlsx or .csv first.")
         if len(files) == 1:
             raise CorpusError(
                 f"{files[0]}: found no translation in this file or beside it. Give one file per "
                 "language (corpus.en corpus.de), or name the file's format with --input-format."
             )
-        if None in languages and len(self.options.langs) == len(files):
+        unclear = None in languages or len(set(languages)) < len(files)
+        if unclear and len(self.options.langs) == len(files):
             languages = list(self.options.langs)
         if None in languages:
             raise CorpusError(

@@ -24,6 +24,7 @@ _ROLE = re.compile(
     re.IGNORECASE,
 )
 _LETTER = re.compile(r"[^\W\d_]")
+_IDENTIFIER = re.compile(r"(?=.*(?:[._]\w|\d))[\w.:/-]+", re.ASCII)
 
 
 @dataclass
@@ -112,9 +113,13 @@ def find_layout(file: InputFile, sample: Sequence[Record], options: ReadOptions)
 def _headerless(file: InputFile, sample: Sequence[Record], options: ReadOptions) -> Layout:
     rows = [cells for _, cells in sample]
     width = max(map(len, rows))
-    worded = Counter(k for cells in rows for k, cell in enumerate(cells) if _LETTER.search(cell))
-    # Columns of numbers, and empty ones, need no name.
-    columns = sorted(k for k in worded if worded[k] > 1 or len(rows) < 3)
+    filled = [(k, cell) for cells in rows for k, cell in enumerate(cells) if cell.strip()]
+    sizes = Counter(k for k, _ in filled)
+    worded = Counter(
+        k for k, cell in filled if _LETTER.search(cell) and not _IDENTIFIER.fullmatch(cell)
+    )
+    # Columns of numbers or keys, and empty ones, need no name.
+    columns = sorted(k for k in worded if worded[k] * 2 > sizes[k])
     if len(columns) < 2:
         raise UnknownLayoutError(f"{file}: expected two or more columns of text.")
     texts = [[cells[k] for k in columns[:2]] for cells in rows if len(cells) > columns[1]]

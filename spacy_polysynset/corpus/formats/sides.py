@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from spacy_polysynset.corpus.inputs import InputFile
-from spacy_polysynset.corpus.languages import base, language_of_file, language_of_folder, split_pair
+from spacy_polysynset.corpus.languages import (
+    base,
+    guess_language,
+    language_of_file,
+    language_of_folder,
+    split_pair,
+)
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import UnknownLayoutError
 
@@ -31,6 +37,14 @@ def side_languages(
         raise UnknownLayoutError(
             f"{file}: the file does not name its languages. Give them in order: --langs en,de."
         )
+    # Each of deu.txt and fra.txt pairs the first language with its own.
+    own = guess_language(file.stem.rpartition(".")[2])
+    if own and not pair and "-" not in options.langs:
+        named = [language for language in options.langs if base(language) == base(own)]
+        if not named:
+            raise UnknownLayoutError(f"{file}: the name says {own}, but --langs does not list it.")
+        if options.langs[0] not in named:
+            return [options.langs[0], own if len(named) > 1 else named[0]]
     return list(options.langs)
 
 
