@@ -1,8 +1,7 @@
 """Training, applying and storing a word aligner."""
 
 import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.files import replacing
 from spacy_polysynset.ragged import Ragged, offsets_of
 
-FORMAT = "polysynset aligner 1"
+FORMAT = 1
 LEAST_POSTERIOR = 0.25
 _DEFAULTS = AlignSettings()
 
@@ -34,6 +33,8 @@ class Aligner:
     settings: AlignSettings
     vocabularies: tuple[np.ndarray, ...]
     model: Model
+    # The source and target language, where whoever trained it recorded them.
+    languages: tuple[str, ...] = ()
 
     @classmethod
     def train(
@@ -103,26 +104,45 @@ class Aligner:
         )
 
     def save(self, path: str | Path) -> None:
-        """Write one file, which holds numbers only: no word and no sentence."""
-        model = self.model
-        arrays = *self.vocabularies, *model.source, *model.target, *model.lexicon
+        """Write one file, replacing nothing but another aligner. It holds no sentence."""
+        check_replaceable(Path(path))
+        arrays = *self.vocabularies, *self.model.source, *self.model.target, *self.model.lexicon
+        settings, languages = self.settings.model_dump_json(), np.array(self.languages, str)
         with replacing(Path(path)) as scratch, scratch.open("wb") as file:
-            np.savez(file, *arrays, format=FORMAT, settings=self.settings.model_dump_json())
+            np.savez(file, *arrays, aligner_format=FORMAT, settings=settings, languages=languages)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        try:
-            with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
-                if stored["format"] != FORMAT:
-                    raise ValueError
-                settings = AlignSettings.model_validate_json(str(stored["settings"]))
-                arrays = [stored[f"arr_{index}"] for index in range(13)]
-            model = Model(Language(*arrays[2:6]), Language(*arrays[6:10]), Lexicon(*arrays[10:]))
-        except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
-            raise PolysynsetError(
-                f"{path} is damaged, or is not an aligner that this version saved. Train it again."
-            ) from None
-        return cls(settings, tuple(arrays[:2]), model)
+        with Path(path).open("rb") as file:
+            try:
+                return cls._read(np.lib.npyio.NpzFile(file))
+            # zipfile and numpy have no one exception for a damaged file.
+            except Exception as error:
+                raise PolysynsetError(
+                    f"{path} is damaged, or is not an aligner that this version can read."
+                ) from error
+
+    @classmethod
+    def _read(cls, stored: Mapping[str, np.ndarray]) -> Self:
+        arrays = [stored[f"arr_{index}"] for index in range(13)]
+        model = Model(Language(*arrays[2:6]), Language(*arrays[6:10]), Lexicon(*arrays[10:]))
+        if stored["aligner_format"] != FORMAT or not model.is_sound():
+            raise ValueError("unknown format")
+        settings = AlignSettings.model_validate_json(str(stored["settings"]))
+        return cls(settings, tuple(arrays[:2]), model, tuple(stored["languages"].tolist()))
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a path that holds something other than a saved aligner."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    if path.is_file() and zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if "aligner_format.npy" in archive.namelist():
+                return
+    raise PolysynsetError(
+        f"{path} exists and is not an aligner. Choose another name, or remove it."
+    )
 
 
 def _known_entries(

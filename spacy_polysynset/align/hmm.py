@@ -9,6 +9,7 @@ import numpy as np
 
 from spacy_polysynset.align.simd import LANES, kernel, load, padded, spread, store, total, transpose
 
+# The first pass weighs a link by 1 / (1 + DIAGONAL_PULL * gap ** 2), the gap being in sentences.
 DIAGONAL_PULL = 60
 
 
@@ -111,14 +112,23 @@ def _scale(values: np.ndarray, start: int, width: int, factor: float) -> None:
 
 @kernel
 def _multiply(vector: np.ndarray, length: int, matrix: np.ndarray, out: np.ndarray) -> None:
+    # Several sums at once, so that no addition waits for the one before.
     width = padded(length)
-    for column in range(0, width, LANES):
-        # Four sums, so that no addition waits for the one before.
+    for column in range(0, width - LANES, 2 * LANES):
         a = b = c = d = spread(0)
-        for row in range(0, length, 4):
+        for row in range(0, length, 2):
             at = row * width + column
+            upper, lower = spread(vector[np.uintp(row)]), spread(vector[np.uintp(row + 1)])
+            a = a + upper * load(matrix, at)
+            b = b + upper * load(matrix, at + LANES)
+            c = c + lower * load(matrix, at + width)
+            d = d + lower * load(matrix, at + width + LANES)
+        store(out, column, a + c)
+        store(out, column + LANES, b + d)
+    if width & LANES:
+        a = c = spread(0)
+        for row in range(0, length, 2):
+            at = (row + 1) * width - LANES
             a = a + spread(vector[np.uintp(row)]) * load(matrix, at)
-            b = b + spread(vector[np.uintp(row + 1)]) * load(matrix, at + width)
-            c = c + spread(vector[np.uintp(row + 2)]) * load(matrix, at + 2 * width)
-            d = d + spread(vector[np.uintp(row + 3)]) * load(matrix, at + 3 * width)
-        store(out, column, (a + b) + (c + d))
+            c = c + spread(vector[np.uintp(row + 1)]) * load(matrix, at + width)
+        store(out, width - LANES, a + c)

@@ -1,6 +1,6 @@
 """What training learns, and how it is applied to a batch of sentence pairs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from spacy_polysynset.ragged import Ragged
 REACH = 100
 # Added to every stem's count, so that a word seen once is not trusted too far.
 SMOOTHING = 4
+# Weights of the score that any two words get, and of the bonus for being spelt alike.
 UNSEEN = 4e-5
 ALIKE = 10
 # Token pairs in a batch: their scores should fit the processor's cache.
@@ -71,18 +72,48 @@ class Model:
     target: Language
     lexicon: Lexicon
 
+    def is_sound(self) -> bool:
+        """Whether the compiled code, which checks no bounds, can be given these arrays."""
+        offsets, targets, values = self.lexicon
+        kinds = "".join(part.dtype.kind for part in (*self.source, *self.target, *self.lexicon))
+        return (
+            kinds == "ffifffifiif"
+            and all(
+                side.counts.shape == side.nulls.shape == side.classes.shape == (side.counts.size,)
+                and side.jumps.shape[1:] == (2 * REACH + 1,)
+                and side.jumps.dtype == np.float32
+                and _within(side.classes, len(side.jumps))
+                and all((part > 0).all() for part in (side.counts + 1, side.nulls, side.jumps))
+                for side in (self.source, self.target)
+            )
+            and offsets.shape == (len(self.source.counts) + 1,)
+            and targets.shape == values.shape == (values.size,)
+            and _within(offsets, len(targets) + 1)
+            and _within(targets, len(self.target.counts))
+            and bool((values >= 0).all())
+        )
+
     def link(self, source: Text, target: Text, ordered: bool, either: float, both: float) -> Linked:
         """Find where one posterior passes `either`, or their product passes `both`."""
         longest = max(int(text.sentences.lengths.max(initial=0)) for text in (source, target))
         reach = max(longest + LANES, REACH)
         tokens = _tokens(source, self.source, reach), _tokens(target, self.target, reach)
-        size = (float(self.source.counts.sum()) + float(self.target.counts.sum())) / 2 + 1
+        size = token_count((self.source, self.target))
         cells = look_up(self.lexicon, *tokens, len(self.target.counts))
         edges = jump_prior(np.arange(longest + LANES))
         found = link_batch(
             *cells, *tokens, UNSEEN * size, ALIKE * size, edges, ordered, either, both
         )
         return Linked(tokens, *found)
+
+
+def _within(indices: np.ndarray, size: int) -> bool:
+    return bool(((indices >= 0) & (indices < size)).all())
+
+
+def token_count(sides: Sequence[Language]) -> float:
+    """The tokens that an average side was trained on, and at least one."""
+    return sum(float(side.counts.sum()) for side in sides) / 2 + 1
 
 
 def _tokens(text: Text, language: Language, reach: int) -> Tokens:

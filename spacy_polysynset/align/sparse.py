@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_polysynset.align.simd import kernel
-from spacy_polysynset.ragged import offsets_of
 
 
 class Entries(NamedTuple):
@@ -29,10 +28,6 @@ def add_up(parts: Iterable[Entries], shape: tuple[int, int]) -> Entries:
     """One entry for each pair of stems, in order of source."""
     sources, targets, values = map(np.concatenate, zip(*parts, strict=True))
     return Entries(*_add_up(*group(sources, shape[0]), targets, values, shape[1]))
-
-
-def as_lexicon(entries: Entries, size: int) -> Lexicon:
-    return Lexicon(offsets_of(np.bincount(entries.sources, minlength=size)), *entries[1:])
 
 
 @kernel

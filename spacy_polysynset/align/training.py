@@ -1,6 +1,6 @@
 """Expectation-maximisation, counting only what both directions agree on (Liang et al. 2006)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,11 +15,13 @@ from spacy_polysynset.align.model import (
     Text,
     batches,
     jump_prior,
+    token_count,
 )
 from spacy_polysynset.align.simd import kernel
-from spacy_polysynset.align.sparse import Entries, Lexicon, add_up, as_lexicon
+from spacy_polysynset.align.sparse import Entries, Lexicon, add_up
 from spacy_polysynset.progress import track
 
+# The score of having no translation, for an average word.
 NULL = 0.05
 # The commonest stems each learn where the next link tends to land; the rest share one class.
 JUMP_CLASSES = 100
@@ -27,9 +29,8 @@ JUMP_CLASSES = 100
 DISCOUNT = 1.5
 # What one direction alone believes counts a little, which keeps a compound's parts linked to it.
 ONE_SIDED = 0.05
-KNOWN_LINKS = 2
-FIRST_SCALE = 3
-FIRST_POWER = 1.2
+# A known translation of weight 1 is worth this many links.
+KNOWN_LINKS = 8
 _JUMP_PRIOR = jump_prior(np.arange(-REACH, REACH + 1) - 1)
 _JUMP_PRIOR /= _JUMP_PRIOR.sum()
 
@@ -54,9 +55,7 @@ def train_model(
     counts = sides[0].counts, sides[1].counts
     known = known._replace(values=known.values * np.float32(KNOWN_LINKS))
     first = add_up([known, *cooccurrences(source, target, counts, spread)], shape)
-    np.multiply(first.values, FIRST_SCALE, out=first.values)
-    model = Model(*sides, _lexicon(first, *counts))
-    np.power(model.lexicon.values, FIRST_POWER, out=model.lexicon.values)
+    model = Model(*sides, _lexicon(first, counts, token_count(sides)))
     del first
     parts = list(batches(source, target))
     for step in range(passes + 1):
@@ -72,7 +71,7 @@ def train_model(
                 tally.jumps[:] += more.jumps
         if ordered:
             sides = _trained(sides[0], tallies[0]), _trained(sides[1], tallies[1])
-        model = Model(*sides, _maximise(add_up(links, shape), known, counts))
+        model = Model(*sides, _maximise(add_up(links, shape), known, sides))
     return model
 
 
@@ -137,19 +136,22 @@ def _trained(language: Language, tally: _Tally) -> Language:
     )
 
 
-def _maximise(links: Entries, known: Entries, counts: tuple[np.ndarray, np.ndarray]) -> Lexicon:
+def _maximise(links: Entries, known: Entries, sides: Sequence[Language]) -> Lexicon:
     # Mostly a stem's links, not its tokens, so that one often left out can still win some back.
-    source, target = (
-        (0.3 * count + 0.7 * np.bincount(stems, links.values, len(count))).astype(np.float32)
-        for count, stems in zip(counts, links[:2], strict=True)
-    )
+    totals = [
+        0.3 * side.counts + 0.7 * np.bincount(stems, links.values, len(side.counts))
+        for side, stems in zip(sides, links[:2], strict=True)
+    ]
     trusted = links._replace(values=links.values**2 / (links.values + np.float32(DISCOUNT)))
-    entries = add_up([trusted, known], (len(source), len(target)))
-    return _lexicon(entries, source, target, float(counts[0].sum() + counts[1].sum()) / 2)
+    entries = add_up([trusted, known], (len(totals[0]), len(totals[1])))
+    return _lexicon(entries, totals, token_count(sides))
 
 
-def _lexicon(entries: Entries, source: np.ndarray, target: np.ndarray, size: float = 0) -> Lexicon:
-    size = size or float(source.sum() + target.sum()) / 2
-    values = entries.values * (np.float32(size) / (source + SMOOTHING)).take(entries.sources)
-    values /= (target + SMOOTHING).take(entries.targets)
-    return as_lexicon(entries._replace(values=values), len(source))
+def _lexicon(entries: Entries, totals: Sequence[np.ndarray], tokens: float) -> Lexicon:
+    """Divide counts by what chance would give."""
+    source, target = (1 / (total + SMOOTHING).astype(np.float32) for total in totals)
+    values = entries.values * np.float32(tokens)
+    values *= source[entries.sources]
+    values *= target[entries.targets]
+    offsets = np.searchsorted(entries.sources, np.arange(len(source) + 1, dtype=np.int32))
+    return Lexicon(offsets, entries.targets, values)

@@ -71,7 +71,7 @@ def align(
             if not aligned:
                 faults = "".join(f"; {count:,} with {why}" for why, count in text.skipped.items())
                 raise CorpusError(f"{source} and {target} have no lines to learn from{faults}.")
-            aligner = Aligner.train(*text.words, text, threads=threads)
+            aligner = Aligner.train(text.words[0], text.words[1], text, threads=threads)
         if save:
             replace(aligner, languages=languages).save(save)
         _print_links(aligner, text, threads, tokens, scores)
@@ -127,7 +127,7 @@ def _print_links(
     shards = range(len(text))
     # A bar would be drawn over the lines.
     for index in shards if sys.stdout.isatty() else track(shards, "Aligning"):
-        links = aligner.align(*text.words, text[index], threads=threads).best()
+        links = aligner.align(text.words[0], text.words[1], text[index], threads=threads).best()
         columns = list(map(token_lines, text.words, text.tokens(index))) if tokens else []
         rows = map("\t".join, zip(*columns, pharaoh_lines(links, scores), strict=True))
         sys.stdout.buffer.write(("\n".join(rows) + "\n").encode(errors="backslashreplace"))

@@ -28,7 +28,7 @@ def parse_links(line: str, first: int = 0) -> GoldLinks:
 
 
 def count_matches(predicted: Iterable[Iterable[Link]], gold: Iterable[GoldLinks]) -> np.ndarray:
-    """One row per sentence pair: links predicted, sure, predicted and sure, predicted and possible."""
+    """Per sentence pair: links predicted, sure, predicted and sure, predicted and possible."""
     return np.array(
         [
             (len(links), len(sure), len(links & sure), len(links & possible))

@@ -1,0 +1,136 @@
+"""Two line-aligned files as token ids that wait on disk, one item for every line."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from spacy_polysynset.align.links import Bitext, Links
+from spacy_polysynset.corpus.lines import read_lines
+from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.progress import track
+from spacy_polysynset.ragged import Ragged, offsets_of
+
+SHARD_LINES = 20_000
+
+
+class Encoder(Protocol):
+    @property
+    def forms(self) -> list[str]: ...
+
+    def encode(self, texts: Iterable[str]) -> Ragged: ...
+
+
+class _Numbering(dict[str, int]):
+    def __missing__(self, word: str) -> int:
+        self[word] = len(self)
+        return self[word]
+
+
+class SpaceTokenizer:
+    """Splits at runs of whitespace, and changes nothing."""
+
+    def __init__(self) -> None:
+        self._ids = _Numbering()
+
+    @property
+    def forms(self) -> list[str]:
+        return list(self._ids)
+
+    def encode(self, texts: Iterable[str]) -> Ragged:
+        return Ragged.from_lists([list(map(self._ids.__getitem__, t.split())) for t in texts])
+
+
+class ParallelFiles(Sequence[Bitext]):
+    """Shards of sentence pairs. A pair that cannot be aligned is empty, and counted in `skipped`."""
+
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        encoders: Sequence[Encoder],
+        folder: Path,
+        max_length: int,
+        encoding: str | None = None,
+        languages: Sequence[str] = (),
+    ) -> None:
+        self.lines = 0
+        self.skipped: Counter[str] = Counter()
+        self._max_length = max_length
+        self._files: list[Path] = []
+        for texts in track(_read_in_step(paths, encoding, languages), "Reading"):
+            source, target = (e.encode(side) for e, side in zip(encoders, texts, strict=True))
+            self._files.append(folder / f"{len(self._files)}.npz")
+            np.savez(self._files[-1], source.values, source.offsets, target.values, target.offsets)
+            self.lines += len(source)
+            for reason, pairs in self._faults((source, target)).items():
+                self.skipped[reason] += int(pairs.sum())
+        self.skipped = +self.skipped
+        self.words = encoders[0].forms, encoders[1].forms
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def __getitem__(self, index: Any) -> Any:
+        bitext = self.tokens(index)
+        keep = ~np.logical_or(*self._faults(bitext).values())
+        return tuple(
+            Ragged(side.values[keep.repeat(side.lengths)], offsets_of(side.lengths * keep))
+            for side in bitext
+        )
+
+    def tokens(self, index: int) -> Bitext:
+        """A shard with its skipped pairs left whole."""
+        with np.load(self._files[index]) as stored:
+            arrays = list(stored.values())
+        return Ragged(*arrays[:2]), Ragged(*arrays[2:])
+
+    def _faults(self, bitext: Bitext) -> dict[str, np.ndarray]:
+        lengths = np.array([side.lengths for side in bitext])
+        empty, long = lengths.min(axis=0) == 0, lengths.max(axis=0) > self._max_length
+        return {"an empty side": empty, f"over {self._max_length} tokens": long & ~empty}
+
+
+def _read_in_step(
+    paths: Sequence[Path], encoding: str | None, languages: Sequence[str]
+) -> Iterator[tuple[list[str], ...]]:
+    readers = [read_lines(path, encoding, languages[n : n + 1]) for n, path in enumerate(paths)]
+    done = 0
+    while any(texts := tuple(list(islice(reader, SHARD_LINES)) for reader in readers)):
+        if len(texts[0]) != len(texts[1]):
+            source, target = (
+                done + len(side) + sum(1 for _ in reader)
+                for side, reader in zip(texts, readers, strict=True)
+            )
+            raise CorpusError(
+                f"{paths[0]} has {source:,} lines but {paths[1]} has {target:,}, so line "
+                f"{min(source, target) + 1} has no partner. Each line must face its translation."
+            )
+        done += len(texts[0])
+        yield texts
+
+
+def pharaoh_lines(links: Links, scores: bool = False) -> list[str]:
+    """A line of `source-target` or `source-target:confidence` items for each sentence pair."""
+    size = int(links.target.max(initial=0)) + 1
+    # Far fewer distinct links than links, and formatting them is the cost.
+    codes, inverse = np.unique(links.source * size + links.target, return_inverse=True)
+    items = np.array([f"{code // size}-{code % size}" for code in codes.tolist()], object)[inverse]
+    if scores:
+        labels = np.array([f":{percent / 100:.2f}" for percent in range(101)], object)
+        items += labels[np.rint(links.confidence * 100).astype(int)]
+    return _joined(items, links.offsets)
+
+
+def token_lines(words: Sequence[str], sentences: Ragged) -> list[str]:
+    """Each sentence's tokens with spaces between them. A space inside a token becomes `_`."""
+    used, inverse = np.unique(sentences.values, return_inverse=True)
+    forms = ["_".join(words[index].split()) or "_" for index in used.tolist()]
+    return _joined(np.array(forms, object)[inverse], sentences.offsets)
+
+
+def _joined(items: np.ndarray, offsets: np.ndarray) -> list[str]:
+    strings = items.tolist()
+    return [" ".join(strings[start:end]) for start, end in pairwise(offsets.tolist())]
