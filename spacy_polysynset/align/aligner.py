@@ -63,8 +63,8 @@ class Aligner:
         )
         shape = len(vocabularies[0]) + 1, len(vocabularies[1]) + 1
         seeds = _known_entries(list(known), vocabularies, settings.stem_length)
-        with _spread_over(threads) as spread:
-            model = train_model(source, target, shape, seeds, settings.passes, spread)
+        with _mapper(threads) as mapper:
+            model = train_model(source, target, shape, seeds, settings.passes, mapper)
         return cls(settings, vocabularies, model)
 
     def align(
@@ -87,8 +87,8 @@ class Aligner:
             spellings, ids = spell_used(words, side.values, self.settings.stem_length)
             stems = find_stems(vocabulary, spellings.stems)
             texts.append(Text(Ragged(ids, side.offsets), stems, spellings.letter_pairs))
-        with _spread_over(threads) as spread:
-            parts = zip(*spread(self._link, batches(*texts)), strict=True)
+        with _mapper(threads) as mapper:
+            parts = zip(*mapper(self._link, batches(*texts)), strict=True)
         counts, *columns = map(np.concatenate, parts)
         return Links(offsets_of(counts), *columns)
 
@@ -158,7 +158,7 @@ def _known_entries(
 
 
 @contextmanager
-def _spread_over(threads: int) -> Iterator[Callable]:
+def _mapper(threads: int) -> Iterator[Callable]:
     """A `map` that runs on so many threads."""
     if threads <= 1:
         yield map

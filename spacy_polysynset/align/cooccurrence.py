@@ -16,9 +16,9 @@ _PARTS = 32
 
 
 def cooccurrences(
-    source: Text, target: Text, counts: tuple[np.ndarray, np.ndarray], spread: Callable
+    source: Text, target: Text, counts: tuple[np.ndarray, np.ndarray], mapper: Callable
 ) -> Iterator[Entries]:
-    """Weigh the pairs of stems that share sentences. `spread` is a `map`, perhaps over threads."""
+    """Weigh the pairs of stems that share sentences. `mapper` is a `map`, perhaps over threads."""
     order, offsets = group(source.stems.take(source.sentences.values), len(counts[0]))
     sentences = source.sentences.owners, source.sentences.offsets, target.sentences.offsets
     stems = target.stems.take(target.sentences.values)
@@ -28,7 +28,7 @@ def cooccurrences(
     def weigh(span: tuple[int, int]) -> Entries:
         return Entries(*_weigh(*span, order, offsets, *sentences, stems, *roots))
 
-    return spread(weigh, pairwise(cuts))
+    return mapper(weigh, pairwise(cuts))
 
 
 @kernel

@@ -1,4 +1,7 @@
-"""The compiled loop over a batch of sentence pairs: score the token pairs, run both directions."""
+"""The compiled loop over a batch of sentence pairs: score the token pairs, run both directions.
+
+Indices are cast to unsigned in the hottest loops, which spares numba's test for negative ones.
+"""
 
 from typing import NamedTuple
 
@@ -22,7 +25,7 @@ from spacy_polysynset.align.sparse import Lexicon, group
 LIKENESS_FLOOR = 0.15
 _shared, _together = np.ogrid[:129, :257]
 _overlap = _shared / np.maximum(_together - _shared, 1)
-_LIKENESS = np.float32(((_overlap - LIKENESS_FLOOR) / (1 - LIKENESS_FLOOR)).clip(0, 1) ** 2)
+_LIKENESS = (np.interp(_overlap, [LIKENESS_FLOOR, 1], [0, 1]) ** 2).astype(np.float32)
 
 
 class Tokens(NamedTuple):
@@ -152,8 +155,8 @@ def _score(
         size = count_bits(low) + count_bits(high)
         row = i * width
         for j in range(length):
-            at = np.uintp(j0 + j)
-            other_low, other_high = target.letter_pairs[at, 0], target.letter_pairs[at, 1]
+            k = np.uintp(j0 + j)
+            other_low, other_high = target.letter_pairs[k, 0], target.letter_pairs[k, 1]
             shared = count_bits(low & other_low) + count_bits(high & other_high)
             together = size + count_bits(other_low) + count_bits(other_high)
             out[np.uintp(row + j)] = _LIKENESS[shared, together]

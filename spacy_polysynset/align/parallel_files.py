@@ -45,7 +45,7 @@ class SpaceTokenizer:
 
 
 class ParallelFiles(Sequence[Bitext]):
-    """Shards of sentence pairs. A pair that cannot be aligned is empty, and counted in `skipped`."""
+    """Shards of sentence pairs. Those that cannot be aligned are empty, and counted."""
 
     def __init__(
         self,

@@ -21,6 +21,9 @@ from spacy_polysynset.align.simd import kernel
 from spacy_polysynset.align.sparse import Entries, Lexicon, add_up
 from spacy_polysynset.progress import track
 
+# Word order waits for a rough lexicon, or words that nearly always come together are paired off
+# in the order in which they stand, whatever they mean.
+UNORDERED_PASSES = 2
 # The score of having no translation, for an average word.
 NULL = 0.05
 # The commonest stems each learn where the next link tends to land; the rest share one class.
@@ -48,23 +51,22 @@ def train_model(
     shape: tuple[int, int],
     known: Entries,
     passes: int,
-    spread: Callable,
+    mapper: Callable,
 ) -> Model:
-    """Learn from stems numbered below `shape`. `spread` is a `map`, perhaps over threads."""
+    """Learn from stems numbered below `shape`. `mapper` is a `map`, perhaps over threads."""
     sides = _untrained(source, shape[0]), _untrained(target, shape[1])
     counts = sides[0].counts, sides[1].counts
     known = known._replace(values=known.values * np.float32(KNOWN_LINKS))
-    first = add_up([known, *cooccurrences(source, target, counts, spread)], shape)
+    first = add_up([known, *cooccurrences(source, target, counts, mapper)], shape)
     model = Model(*sides, _lexicon(first, counts, token_count(sides)))
     del first
     parts = list(batches(source, target))
-    for step in range(passes + 1):
-        # Word order can be learned only once there is a rough lexicon.
-        ordered = step > 0
+    schedule = [False] * UNORDERED_PASSES + [True] * passes
+    for step, ordered in enumerate(schedule, 1):
         links = []
         tallies = [_Tally(np.zeros(len(s.counts)), np.zeros(s.jumps.shape)) for s in sides]
-        results = spread(partial(_expect, model, ordered), parts)
-        for entries, found in track(results, f"Training {step + 1}/{passes + 1}", len(parts)):
+        results = mapper(partial(_expect, model, ordered), parts)
+        for entries, found in track(results, f"Training {step}/{len(schedule)}", len(parts)):
             links.append(entries)
             for tally, more in zip(tallies, found, strict=True):
                 tally.linked[:] += more.linked
