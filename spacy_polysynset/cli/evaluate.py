@@ -37,6 +37,12 @@ Errors = Annotated[bool, Option("--errors", help="List the misses.")]
 Trained = Annotated[bool, Option("--trained", help="Show the pipe a trained pipeline's analysis.")]
 Encoder = Annotated[bool, Option("--encoder", help="Use the pipe's neural encoder.")]
 Inventory = Annotated[Path | None, Option(help="A folder with your own senses and labels.")]
+SpecialTable = Annotated[Path | None, Option(help="Score this table, instead of building one.")]
+Corpus = Annotated[
+    list[Path] | None,
+    Option(help="Build from this; may be repeated. [default: the small corpora in --data]"),
+]
+Config = Annotated[Path | None, Option(help="The settings of the builds.")]
 Mirror = Annotated[str | None, Option(help="A base URL to use instead of the public one.")]
 
 TAGGING_BENCHMARKS = {
@@ -98,6 +104,79 @@ def paper_real(
     """The paper's 100 sentences, tagged from the English alone."""
     run = _run(table, data, encoder=encoder, trained=trained)
     _show(_module("paper").evaluate_real(run, inventory), output, errors)
+
+
+@evaluate.command()
+def phrases(
+    table: Table = None,
+    labels: Annotated[list[Path] | None, Option(help="Your own labels; may be repeated.")] = None,
+    unlabelled: Annotated[Path | None, Option(help="Write what needs a label here.")] = None,
+    langs: Langs = "",
+    output: Output = None,
+    errors: Errors = False,
+) -> None:
+    """The share of 200 sampled phrases that are labelled right.
+
+    To label a sample, write it with --unlabelled, put yes or no in its last column, and pass it
+    back with --labels.
+    """
+    run = _run(table, ASSETS, langs=langs)
+    _show(_module("phrases").evaluate(run, labels or (), unlabelled), output, errors)
+
+
+@evaluate.command()
+def calibration(table: Table = None, output: Output = None) -> None:
+    """Calibration error on the rows that the build held out."""
+    _show(_module("calibration").evaluate(_run(table, ASSETS)), output)
+
+
+@evaluate.command()
+def paradigms(
+    table: SpecialTable = None,
+    corpus: Corpus = None,
+    config: Config = None,
+    data: Data = ASSETS,
+    split: Split = Part.test,
+    langs: Langs = "",
+    output: Output = None,
+    errors: Errors = False,
+) -> None:
+    """Paradigms learned by a build without a lemmatiser, against ELEXIS's lemmas."""
+    run = _run(table, data, split, langs)
+    if table:
+        return _show(_module("paradigms").evaluate(run), output, errors)
+    with _module("variants").Variants(data, corpus or (), config) as variants:
+        _show(_module("paradigms").evaluate_learned(run, variants), output, errors)
+
+
+@evaluate.command()
+def links(
+    table: SpecialTable = None,
+    corpus: Corpus = None,
+    config: Config = None,
+    data: Data = ASSETS,
+    langs: Langs = "",
+    output: Output = None,
+) -> None:
+    """WordNet links, judged by a French or Spanish wordnet that the build left out."""
+    run = _run(table, data, langs=langs)
+    if table:
+        return _show(_module("links").evaluate(run), output)
+    with _module("variants").Variants(data, corpus or (), config) as variants:
+        _show(_module("links").evaluate_left_out(run, variants), output)
+
+
+@evaluate.command()
+def ablation(
+    corpus: Corpus = None,
+    config: Config = None,
+    data: Data = ASSETS,
+    split: Split = Part.test,
+    output: Output = None,
+) -> None:
+    """What each merging step, the context model and each language contribute."""
+    with _module("variants").Variants(data, corpus or (), config) as variants:
+        _show(_module("ablation").evaluate(_run(None, data, split), variants), output)
 
 
 @evaluate.command()

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Token
@@ -14,6 +13,7 @@ from spacy_polysynset.evaluate.figures import Figure, Result, measure
 from spacy_polysynset.evaluate.inventory import Inventory, Sense, describe_miss, tagged_sense
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.tsv import read_tsv
+from spacy_polysynset.table import Table
 from spacy_polysynset.wordnet.first_sense import PRINCETON
 
 ALONE, TRANSLATED = "alone", "with translations"
@@ -32,7 +32,8 @@ class Instance:
 def evaluate(run: Run) -> Result:
     """Tag each language with its gold lemmas and POS. The others are its translations."""
     corpus = {lang: read_split(run, lang) for lang in LANGUAGES if lang in run.table.languages}
-    figures, misses = [], []
+    figures: list[Figure] = []
+    misses: list[str] = []
     for lang in run.languages(LANGUAGES):
         settings = [ALONE, TRANSLATED] if len(corpus) > 1 else [ALONE]
         tagged = {setting: _tag(run, corpus, lang, setting) for setting in settings}
@@ -137,7 +138,7 @@ def _accuracy(
     return [accuracy, measure(f"coverage, {setting}", covered)], misses
 
 
-def _polysemy(table: Any, instances: list[Instance], tokens: list[Token]) -> list[Figure]:
+def _polysemy(table: Table, instances: list[Instance], tokens: list[Token]) -> list[Figure]:
     removed, survives = [], []
     for item, token in zip(instances, tokens, strict=True):
         synset = _best_id(token)

@@ -20,6 +20,7 @@ from spacy_polysynset.evaluate.figures import Figure, Result, measure
 from spacy_polysynset.evaluate.run import NO_CONTEXT, Run, Word, load_trained, trained_name
 from spacy_polysynset.files import replacing
 from spacy_polysynset.ragged import Ragged
+from spacy_polysynset.table import Table
 from spacy_polysynset.wordnet.first_sense import WORDNET_POS
 
 LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "el")
@@ -102,7 +103,7 @@ def _agreement(links: Links, english: list[Doc], other: list[Doc]) -> list[tuple
     return tally
 
 
-def _disagreements(table: Any, links: Links, english: list[Doc], other: list[Doc]) -> list[str]:
+def _disagreements(table: Table, links: Links, english: list[Doc], other: list[Doc]) -> list[str]:
     return [
         f"{source[i]} ({table[left].label})  is not  {target[j]} ({table[right].label})"
         for pairs, source, target in zip(links, english, other, strict=True)

@@ -10,6 +10,7 @@ import simplemma
 from spacy_polysynset.evaluate.elexis_corpus import LANGUAGES, read_split
 from spacy_polysynset.evaluate.figures import Result, measure
 from spacy_polysynset.evaluate.run import Run
+from spacy_polysynset.evaluate.variants import Variants
 
 PREFIX_LENGTHS = range(3, 11)
 
@@ -19,7 +20,7 @@ def evaluate(run: Run) -> Result:
     figures, misses = [], []
     for lang in run.languages(LANGUAGES):
         paradigms = gold_paradigms(run, lang)
-        key = partial(run.table.lemma, lang=lang)
+        key = partial(run.table.lemma, language=lang)
         truncated = {n: pair_counts(paradigms, partial(_prefix, length=n)) for n in PREFIX_LENGTHS}
         length = max(truncated, key=lambda n: float(f1(truncated[n].sum(axis=0))))
         lemmatised = pair_counts(paradigms, partial(simplemma.lemmatize, lang=lang))
@@ -45,6 +46,14 @@ def evaluate(run: Run) -> Result:
             "This table was built with a lemmatiser, so its paradigms are not all learned."
         )
     return run.result("paradigms", figures, notes, misses, pipeline=None)
+
+
+def evaluate_learned(run: Run, variants: Variants) -> Result:
+    """Build a table with neither lemmatiser nor wordnet, and score that."""
+    learned = variants.built(run, {"merge.inflections": False, "wordnet.lexicons": []})
+    result = evaluate(learned)
+    result.notes.append(f"Built from {variants.corpus_names}, with no lemmatiser or wordnet.")
+    return result
 
 
 def gold_paradigms(run: Run, lang: str) -> list[list[str]]:

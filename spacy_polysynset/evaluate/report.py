@@ -69,7 +69,7 @@ def _grid(result: Result) -> list[tuple[str, ...]]:
     grid: dict[str, dict[str, str]] = {}
     for figure in result.figures:
         variant, name = figure.name.split(": ", 1)
-        scores = figure.value, *(figure.interval or ())
+        scores = [figure.value, *(figure.interval or ())]
         cell = "{:.1f} ({:.1f} to {:.1f})".format(*scores) if figure.interval else "n/a"
         grid.setdefault(variant, {})[name] = cell
     names = list(dict.fromkeys(name for row in grid.values() for name in row))

@@ -16,6 +16,7 @@ from spacy.tokens import Doc, Token
 from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.evaluate.figures import SEED, Figure, Result
 from spacy_polysynset.evaluate.sources import digest, pinned_sources
+from spacy_polysynset.table import Table
 
 NO_CONTEXT = "without context"
 
@@ -72,8 +73,8 @@ class Run:
         return hashlib.sha256("".join(sorted(self._digests.values())).encode()).hexdigest()[:12]
 
     @cached_property
-    def table(self) -> Any:
-        return self.tagger("en").pipe.table
+    def table(self) -> Table:
+        return Table(self.table_path)
 
     def tagger(self, lang: str, **config: Any) -> Tagger:
         nlp = load_trained(lang) if self.trained else spacy.blank(lang)

@@ -13,8 +13,10 @@ PACKAGE_DATA = Path(__file__).resolve().parent / "data"
 
 def read_tsv(path: Path, *columns: str, quoted: bool = True) -> list[list[str]]:
     """The named columns of each row. Quotes are a spreadsheet's unless `quoted` is false."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(read_lines(path), delimiter="\t", quoting=quoting)
+    lines = read_lines(path)
+    reader = csv.reader(
+        lines, delimiter="\t", quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    )
     rows = [cells for row in reader if any(cells := [cell.strip() for cell in row])]
     heading = [cell.lower() for cell in rows[0]] if rows else []
     if missing := [column for column in columns if column not in heading]:
@@ -27,4 +29,9 @@ def write_tsv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows(rows)
+        writer.writerows(map(_as_text, row) for row in rows)
+
+
+def _as_text(cell: object) -> object:
+    """Keep a spreadsheet from reading text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
