@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+
+_ROWS_AT_ONCE = 4096
 
 
 def scramble(*parts: np.ndarray | int) -> np.ndarray:
@@ -60,6 +62,20 @@ def sum_rows(groups: np.ndarray, rows: np.ndarray, size: int) -> np.ndarray:
     return csc_array(membership, shape=(size, count)) @ rows
 
 
+def shares_within(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Divide each weight by the sum over its group."""
+    return weights / (np.bincount(groups, weights)[groups] + 1e-30)
+
+
+def row_dots(left: Any, i: np.ndarray, right: Any, j: np.ndarray) -> np.ndarray:
+    """Return `left[i] . right[j]` for dense or sparse matrices, a few rows at a time."""
+    dots = np.empty(len(i), np.float32)
+    for start in range(0, len(i), _ROWS_AT_ONCE):
+        part = slice(start, start + _ROWS_AT_ONCE)
+        dots[part] = (left[i[part]] * right[j[part]]).sum(axis=1)
+    return dots
+
+
 @dataclass(frozen=True)
 class Tally:
     """Sorted distinct keys, each with a sum (or a row of sums)."""
@@ -95,3 +111,8 @@ class Tally:
         """Return the sums of `keys`; zero for those that are absent."""
         zero = np.zeros((1, *self.sums.shape[1:]), self.sums.dtype)
         return np.concatenate([self.sums, zero])[find(self.keys, keys)]
+
+
+def add_tallies(totals: dict[str, Tally], tallies: dict[str, Tally]) -> None:
+    for name, tally in tallies.items():
+        totals[name] = totals[name] + tally if name in totals else tally

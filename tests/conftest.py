@@ -16,3 +16,13 @@ def data():
     if not folder.is_dir():
         pytest.skip("needs the real data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def example_table(tmp_path_factory):
+    """The folder of a table built from the example corpus, with its concordance beside it."""
+    from spacy_polysynset import build
+
+    folder = tmp_path_factory.mktemp("example") / "table"
+    build(ROOT / "examples" / "corpus", folder)
+    return folder

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from spacy_polysynset.cli.align import align
+from spacy_polysynset.cli.build import build
 from spacy_polysynset.cli.evaluate import evaluate
 from spacy_polysynset.cli.read import read
 from spacy_polysynset.errors import PolysynsetError
@@ -25,6 +26,7 @@ def _group() -> None:
     """Word senses learned from translations."""
 
 
+app.command()(build)
 app.command()(read)
 app.command()(align)
 app.add_typer(evaluate)

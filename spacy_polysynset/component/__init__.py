@@ -1,3 +1,5 @@
-"""The spaCy pipe."""
+"""The spaCy pipe. spaCy imports this for every pipeline, so it must stay light."""
 
-make_polysynset = None
+from spacy_polysynset.component.pipe import PolySynset, make_polysynset
+
+__all__ = ["PolySynset", "make_polysynset"]

@@ -3,8 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -35,6 +34,19 @@ def unescape(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace(" @-@ ", "-").replace("@-@", "-"))
 
 
+class _Cache(dict[str, bytes]):
+    """Quicker on a hit than `functools.lru_cache`."""
+
+    def __init__(self, compute: Callable[[str], bytes]) -> None:
+        self._compute = compute
+
+    def __missing__(self, chunk: str) -> bytes:
+        if len(self) > _MAX_CACHED_CHUNKS:
+            self.clear()
+        packed = self[chunk] = self._compute(chunk)
+        return packed
+
+
 class Tokenizer:
     """Turns sentences into ids in `forms`, the growing list of tokens as they are written."""
 
@@ -47,7 +59,7 @@ class Tokenizer:
         self._spacy = blank_pipeline(language).tokenizer
         # spaCy's rules never look across a space, so each distinct chunk is tokenised once.
         self._by_chunk = isinstance(self._spacy, RuleTokenizer)
-        self._chunks: dict[str, bytes] = {}
+        self._chunks = _Cache(self._pack)
         pattern = _SPLIT_APOSTROPHES.get(base_language(language))
         self._split_apostrophe = re.compile(pattern) if pattern else None
 
@@ -58,21 +70,13 @@ class Tokenizer:
         """Return the form ids of each text, and whether a space follows each token."""
         texts = map(self._detokenise, texts)
         if self._by_chunk:
-            packed = self._pack_by_chunk([text.split() for text in texts])
+            packed_chunk = self._chunks.__getitem__
+            packed = [b"".join(map(packed_chunk, text.split())) for text in texts]
         else:
             packed = [self._pack(" ".join(text.split())) if text else b"" for text in texts]
         codes = np.frombuffer(b"".join(packed), np.int32)
         offsets = offsets_of(map(len, packed)) // codes.itemsize
         return Ragged(codes >> 1, offsets), (codes & 1).astype(bool)
-
-    def _pack_by_chunk(self, sentences: list[list[str]]) -> list[bytes]:
-        if len(self._chunks) > _MAX_CACHED_CHUNKS:
-            self._chunks.clear()
-        for chunk in dict.fromkeys(chain.from_iterable(sentences)):
-            if chunk not in self._chunks:
-                self._chunks[chunk] = self._pack(chunk)
-        packed_chunk = self._chunks.__getitem__
-        return [b"".join(map(packed_chunk, sentence)) for sentence in sentences]
 
     def _pack(self, text: str) -> bytes:
         """Tokenise into int32 codes: the form id, then one bit for a following space."""

@@ -1,0 +1,105 @@
+"""Named arrays and JSON values in one zip file, the same bytes for the same content."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+
+from spacy_polysynset.errors import TableError
+from spacy_polysynset.files import replacing
+
+_CHECKSUM_SIZE = 8
+
+
+def archive_bytes(entries: Mapping[str, Any], *, compress: bool = True) -> bytes:
+    buffer = io.BytesIO()
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, value in entries.items():
+            suffix, content = _encode(value)
+            # A bare ZipInfo has a fixed date.
+            archive.writestr(zipfile.ZipInfo(f"{name}.{suffix}"), content, method)
+        # Unlike the entries' own checksums, this one can be checked without unpacking them.
+        archive.comment = bytes(_CHECKSUM_SIZE)
+    body = buffer.getbuffer()[:-_CHECKSUM_SIZE]
+    return b"".join([body, _checksum(body)])
+
+
+def _checksum(body: memoryview) -> bytes:
+    return b"%08x" % zlib.crc32(body)
+
+
+def write_archive(path: Path, entries: Mapping[str, Any]) -> None:
+    """Write a working file, where speed matters more than size."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(archive_bytes(entries, compress=False))
+
+
+def prefixed(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{prefix}/{name}": value for name, value in entries.items() if value is not None}
+
+
+def _encode(value: Any) -> tuple[str, bytes]:
+    if not isinstance(value, np.ndarray):
+        return "json", srsly.json_dumps(value).encode()
+    # Bytes of equal significance go side by side, which halves the compressed size.
+    little = np.ascontiguousarray(value, value.dtype.newbyteorder("<"))
+    planes = np.moveaxis(little[..., None].view(np.uint8), -1, 0)
+    buffer = io.BytesIO()
+    np.save(buffer, np.ascontiguousarray(planes), allow_pickle=False)
+    return f"{value.dtype.name}.npy", buffer.getvalue()
+
+
+def _decode(suffix: str, content: bytes) -> Any:
+    if suffix == "json":
+        return srsly.json_loads(content)
+    planes = np.load(io.BytesIO(content), allow_pickle=False)
+    dtype = np.dtype(suffix.removesuffix(".npy")).newbyteorder("<")
+    return np.stack(list(planes), axis=-1).view(dtype)[..., 0]
+
+
+class Archive:
+    """Holds the file's bytes, and unpacks an entry each time it is asked for."""
+
+    def __init__(self, content: bytes, origin: str) -> None:
+        self.content = content
+        self.origin = origin
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(content))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise self.damaged(error) from error
+        self._suffixes = dict(name.partition(".")[::2] for name in self._zip.namelist())
+
+    @classmethod
+    def open(cls, path: Path) -> "Archive":
+        return cls(path.read_bytes(), str(path))
+
+    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
+        return Archive, (self.content, self.origin)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._suffixes
+
+    def __getitem__(self, name: str) -> Any:
+        try:
+            suffix = self._suffixes[name]
+            return _decode(suffix, self._zip.read(f"{name}.{suffix}"))
+        except (KeyError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as e:
+            raise self.damaged(e) from e
+
+    def section(self, prefix: str = "") -> dict[str, Any]:
+        """Return the entries whose names start with `prefix`, under the rest of their names."""
+        names = [name for name in self._suffixes if name.startswith(prefix)]
+        return {name.removeprefix(prefix): self[name] for name in names}
+
+    def verify(self) -> None:
+        if _checksum(memoryview(self.content)[:-_CHECKSUM_SIZE]) != self.content[-_CHECKSUM_SIZE:]:
+            raise self.damaged("wrong checksum")
+
+    def damaged(self, cause: object) -> TableError:
+        return TableError(f"{self.origin} is damaged ({cause}). Copy or build it again.")

@@ -1,0 +1,235 @@
+"""The whole build, stage by stage. No other module knows their order."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from spacy_polysynset.archive import Archive, prefixed
+from spacy_polysynset.corpus.encoding import choose_pivot, encode_corpora
+from spacy_polysynset.corpus.reading import read_corpora
+from spacy_polysynset.corpus.rows import Corpus
+from spacy_polysynset.corpus.shards import EncodedCorpus
+from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.induce.evidence import gather_evidence
+from spacy_polysynset.induce.fanout import count_proto_synsets
+from spacy_polysynset.induce.ids import name_synsets
+from spacy_polysynset.induce.links import align_language, bundled_translations
+from spacy_polysynset.induce.phrases import learn_phrases
+from spacy_polysynset.induce.readers import pivot_reader, translated_reader
+from spacy_polysynset.induce.synsets import induce_synsets
+from spacy_polysynset.induce.tags import Members, count_members, tag_corpus
+from spacy_polysynset.induce.translations import keep_translations
+from spacy_polysynset.induce.vectors import learn_vectors
+from spacy_polysynset.induce.vocabulary import Side, learn_vocabulary
+from spacy_polysynset.rank.links import link_models
+from spacy_polysynset.rank.models import Trainer
+from spacy_polysynset.settings import Settings
+from spacy_polysynset.table import Table
+from spacy_polysynset.table.context import ContextReader
+from spacy_polysynset.table.storage import TABLE_FILE, check_replaceable, table_bytes, write_table
+from spacy_polysynset.tally import Tally
+from spacy_polysynset.wordnet.digest import Digest, read_wordnet
+from spacy_polysynset.wordnet.inventory import pivot_wordnet, take_inventory
+from spacy_polysynset.workers import Workers
+from spacy_polysynset.workspace import Workspace, open_workspace
+
+# Smaller corpora need every row for training, and help from the bundled table to align.
+_SMALL_CORPUS_ROWS = 10_000
+
+
+def build(
+    files: str | Path | Sequence[str | Path],
+    output: str | Path,
+    *,
+    settings: Settings | None = None,
+    concordance: bool = True,
+    threads: int | None = None,
+    work: str | Path | None = None,
+    log: Callable[[str], None] = lambda message: None,
+) -> Table:
+    """Learn a table from parallel text, write it to the folder `output`, and return it.
+
+    Intermediate files go beside `output` and are removed. In a `work` folder they are kept, so
+    that a later build with other settings repeats only the stages that those affect.
+    """
+    settings, output = settings or Settings(), Path(output).resolve()
+    check_replaceable(output)
+    corpora = read_corpora([files] if isinstance(files, str | Path) else files, settings.read)
+    pivot = choose_pivot(corpora, settings.corpus.pivot)
+    wordnets = [read_wordnet(specifier) for specifier in settings.wordnet.lexicons]
+    if wordnets:
+        pivot_wordnet(wordnets, pivot)
+    with open_workspace(output, Path(work).resolve() if work else None) as workspace:
+        previous = Table(output) if (output / TABLE_FILE).exists() else None
+        run = _Build(settings, wordnets, workspace, Workers(threads))
+        corpus = run.encode(corpora, pivot)
+        content = run.learn(corpus, run.find_units(corpus), previous)
+        write_table(output, content)
+        if workspace.resumed:
+            log(f"Resumed after: {', '.join(workspace.resumed)}")
+        log("CPU seconds: " + ", ".join(f"{k} {v:.1f}" for k, v in workspace.seconds.items()))
+    return Table.from_bytes(content)
+
+
+@dataclass
+class _Build:
+    settings: Settings
+    wordnets: list[Digest]
+    workspace: Workspace
+    workers: Workers
+
+    def __post_init__(self) -> None:
+        self.report: dict[str, Any] = {}
+
+    def encode(self, corpora: list[Corpus], pivot: str) -> EncodedCorpus:
+        settings, folder = self.settings, self.workspace.folder / "shards"
+        files = [file for corpus in corpora for file in corpus.files]
+        files += [settings.read.links] if settings.read.links else []
+        stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        inputs = (
+            version("spacy-polysynset"),
+            stamps,
+            settings.read,
+            pivot,
+            settings.corpus.max_length,
+        )
+
+        def encode() -> dict[str, Any]:
+            return {
+                "all": encode_corpora(corpora, pivot, folder, settings.corpus.max_length).pack()
+            }
+
+        return EncodedCorpus.unpack(self.workspace.stage("reading", inputs, encode)["all"], folder)
+
+    def find_units(self, corpus: EncodedCorpus) -> dict[str, Side]:
+        """Align the corpus, and learn its lemmas and phrases."""
+        settings, stage, workers = self.settings, self.workspace.stage, self.workers
+        for language in corpus.others:
+            is_small = (
+                sum(shard.rows for shard in corpus.shards_with(language)) < _SMALL_CORPUS_ROWS
+            )
+            seeded = settings.corpus.seed_alignment and is_small
+            known = bundled_translations(corpus, language) if seeded else ()
+            inputs = settings.align, settings.corpus.seed_alignment
+            stage(
+                f"aligning-{language}",
+                inputs,
+                align_language,
+                corpus,
+                language,
+                settings.align,
+                known,
+                workers,
+            )
+        inputs = settings.merge.inflections, settings.merge.paradigms
+        found = stage("lemmas", inputs, learn_vocabulary, corpus, settings.merge, workers)
+        self.report["lemmas"] = found["report"]
+        sides = _sides(corpus, found)
+        found = stage(
+            "phrases", settings.phrases, learn_phrases, corpus, sides, settings.phrases, workers
+        )
+        return _sides(corpus, found)
+
+    def learn(self, corpus: EncodedCorpus, sides: dict[str, Side], previous: Table | None) -> bytes:
+        """Induce the synsets and train their models. Return the table's bytes."""
+        settings, workers = self.settings, self.workers
+        stage, timing = self.workspace.stage, self.workspace.timing
+        pivot, weights = sides[corpus.pivot], settings.corpus.weights
+        lexicons = {language: side.lexicon for language, side in sides.items()}
+        counted = stage("fanout", weights, count_proto_synsets, corpus, sides, weights, workers)
+        units = {lang: Tally(**counted.section(f"units/{lang}/")) for lang in corpus.languages}
+        pairs = {lang: Tally(**counted.section(f"pairs/{lang}/")) for lang in corpus.others}
+        with timing("wordnets"):
+            inventory = None
+            if self.wordnets:
+                inventory = take_inventory(self.wordnets, lexicons, pivot.word_counts)
+            word_pos = inventory.word_pos if inventory else None
+            translations = keep_translations(sides, units, pairs, inventory)
+        if not len(translations):
+            raise CorpusError(f"No translation recurs in these {corpus.rows} rows. Add more text.")
+
+        inputs = settings.wordnet, settings.rank.dimensions, settings.rank.pretrained_vectors
+        arguments = corpus, pivot, inventory, translations.matrix, settings.rank, workers
+        found = stage("vectors", inputs, learn_vectors, *arguments)
+        with timing("senses"):
+            reader = pivot_reader(
+                corpus, pivot, found["lemmas"], found["vectors"], word_pos, workers
+            )
+            evidence = gather_evidence(
+                corpus, pivot, reader, translations, word_pos, weights, workers
+            )
+            synsets = induce_synsets(translations, evidence, reader, inventory, settings.merge)
+        with timing("tagging"):
+            holds_out = corpus.rows > _SMALL_CORPUS_ROWS
+            tallies = tag_corpus(corpus, sides, translations, synsets, weights, holds_out, workers)
+            members = {
+                lang: count_members(
+                    side, tallies[lang], units[lang], translations, synsets, evidence.pos
+                )
+                for lang, side in sides.items()
+            }
+        with timing("training"):
+            pos = evidence.pos if inventory else None
+            readers = {corpus.pivot: reader} | {
+                lang: translated_reader(corpus, sides[lang], reader, translations, pos, workers)
+                for lang in corpus.others
+            }
+            trainer = Trainer(corpus, sides, readers, members, settings, holds_out, workers)
+            entries = trainer.sense_models(synsets, has_pos=inventory is not None)
+            entries |= trainer.translation_models(translations, tallies["translations"])
+            if inventory:
+                entries |= link_models(inventory, synsets, translations, members[corpus.pivot])
+        with timing("writing"):
+            self.report |= counted["report"] | synsets.report
+            self.report["noise"] += sum(len(t.keys) for t in pairs.values()) - len(translations)
+            self.report["calibration"] = entries.pop("calibration")
+            entries["synsets/ids"] = name_synsets(
+                synsets, translations, lexicons, members, previous
+            )
+            entries["word_vectors"] = reader.vectors
+            for language in corpus.languages:
+                packed = _pack_language(readers[language], members[language], units[language])
+                entries |= prefixed(language, packed)
+            return table_bytes(entries, self._meta(corpus))
+
+    def _meta(self, corpus: EncodedCorpus) -> dict[str, Any]:
+        rows: Counter[str] = Counter()
+        for shard in corpus.shards:
+            rows[shard.corpus] += shard.rows
+        credits = self.settings.credits
+        return {
+            "version": version("spacy-polysynset"),
+            "languages": corpus.languages,
+            "sources": [
+                {"name": n, "rows": r, "credit": credits.get(n, "")} for n, r in rows.items()
+            ],
+            "wordnets": [wordnet.about for wordnet in self.wordnets],
+            # A table is passed around; the path of a links file is no one else's business.
+            "settings": self.settings.model_dump(
+                mode="json", exclude={"credits": True, "read": {"links"}}
+            ),
+            "report": {"rows": corpus.rows, "skipped": corpus.skipped, **self.report},
+        }
+
+
+def _sides(corpus: EncodedCorpus, archive: Archive) -> dict[str, Side]:
+    return {lang: Side.unpack(lang, archive.section(f"{lang}/")) for lang in corpus.languages}
+
+
+def _pack_language(reader: ContextReader, members: Members, uses: Tally) -> dict[str, Any]:
+    size = reader.lexicon.unit_count
+    has_members = np.bincount(members.unit, minlength=size) > 0
+    return prefixed("lexicon", reader.lexicon.pack()) | {
+        "vector_rows": reader.vector_rows,
+        "pos_after": reader.pos_after,
+        "pos_before": reader.pos_before,
+        "counts": members.count.astype(np.int32),
+        "uses": (uses.get(np.arange(size))[:, 0] * has_members).astype(np.int32),
+        "shown": (members.shown - members.unit).astype(np.int32),
+        "case": np.sign(members.case).astype(np.int8),
+    }

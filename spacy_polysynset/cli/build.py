@@ -1,0 +1,104 @@
+"""`polysynset build`: from corpus files to a table."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from spacy_polysynset.cli import options
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.progress import stderr
+
+
+def build(
+    paths: options.CorpusPaths,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="TABLE", help="A folder.")],
+    pivot: Annotated[
+        str | None, typer.Option(metavar="LANG", help="The language to align the others to.")
+    ] = None,
+    langs: options.Langs = None,
+    wordnet: Annotated[
+        list[str] | None,
+        typer.Option(metavar="omw-en:1.4", help="A wordnet to draw on and link to. May repeat."),
+    ] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of settings.")] = None,
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="SECTION.KEY=VALUE", help="One setting. May repeat."),
+    ] = None,
+    concordance: Annotated[
+        bool, typer.Option(help="Also store the sentences, beside the table, for `serve`.")
+    ] = True,
+    threads: Annotated[int | None, typer.Option(min=1, help="By default, one per core.")] = None,
+    work: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keep intermediate files here, for reuse.")
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Time each stage.")] = False,
+    merge_varieties: options.MergeVarieties = None,
+    source_lang: options.SourceLang = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    links: options.Links = None,
+    links_base: options.LinksBase = None,
+) -> None:
+    """Learn a table of synsets from parallel text."""
+    from spacy_polysynset import builder
+    from spacy_polysynset.settings import Settings
+
+    given = {
+        "corpus.pivot": pivot,
+        "wordnet.lexicons": wordnet or None,
+        "read.langs": langs,
+        "read.merge_varieties": merge_varieties,
+        "read.source_lang": source_lang,
+        "read.format": input_format,
+        "read.encoding": encoding,
+        "read.links": links,
+        "read.links_base": links_base,
+    }
+    changes = dict(map(_parse_override, overrides or ()))
+    changes |= {name: value for name, value in given.items() if value is not None}
+    table = builder.build(
+        paths,
+        output,
+        settings=Settings.load(config, changes),
+        concordance=concordance,
+        threads=threads,
+        work=work,
+        log=stderr.print if verbose else lambda message: None,
+    )
+    for line in _summary(table.meta["report"]):
+        stderr.print(line)
+    stderr.print(f"Wrote {output}: {len(table):,} synsets in {', '.join(table.languages)}")
+
+
+def _parse_override(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals or "." not in name:
+        raise PolysynsetError(f"--set {text}: expected the form merge.max_senses=5.")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
+
+
+def _summary(report: dict[str, Any]) -> Iterator[str]:
+    yield f"Rows: {report['rows']:,}"
+    for reason, count in report["skipped"].items():
+        yield f"  left out, {reason}: {count:,}"
+    share = report["with_phrases"] / report["proto_synsets"]
+    yield f"Proto-synsets: {report['proto_synsets']:,}, of which {share:.1%} hold a phrase"
+    for language, sizes in report["lemmas"].items():
+        yield (
+            f"Words ({language}): {sizes['forms']:,} forms, {sizes['inflections']:,} after "
+            f"inflections, {sizes['paradigms']:,} after paradigms"
+        )
+    yield (
+        f"Translations: {report['translations']:,}, without {report['noise']:,} dropped as noise"
+    )
+    yield (
+        f"Senses: {report['senses']:,} after synonyms, "
+        f"{report['synsets']:,} after joining pivot words"
+    )

@@ -1,0 +1,204 @@
+"""Streaming rows into shards: the only time that the build looks at text."""
+
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from spacy_polysynset.corpus.repeats import SeenPairs, SentenceHasher
+from spacy_polysynset.corpus.rows import Corpus, Row
+from spacy_polysynset.corpus.shards import EncodedCorpus, Shard, sentence_starts
+from spacy_polysynset.corpus.tokens import Tokenizer, unescape
+from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.progress import track
+from spacy_polysynset.ragged import Ragged
+from spacy_polysynset.tally import scramble
+from spacy_polysynset.words import base_language
+
+SHARD_ROWS = 20_000
+# No token is this long on average, so longer texts are skipped without being tokenised.
+_MAX_CHARACTERS_PER_TOKEN = 40
+
+
+def choose_pivot(corpora: Sequence[Corpus], wanted: str | None) -> str:
+    """Return the wanted language, else the files' source language, else English, else the first."""
+    languages = list(dict.fromkeys(lang for corpus in corpora for lang in corpus.languages))
+    declared = [corpus.source_language for corpus in corpora if corpus.source_language]
+    for choice in [wanted] if wanted else [*declared, "en", *languages]:
+        if choice in languages:
+            return choice
+        related = [lang for lang in languages if base_language(lang) == base_language(choice)]
+        if len(related) == 1:
+            return related[0]
+    raise CorpusError(f"The pivot '{wanted}' is not among the languages: {', '.join(languages)}.")
+
+
+def encode_corpora(
+    corpora: Sequence[Corpus], pivot: str, folder: Path, max_length: int
+) -> EncodedCorpus:
+    for corpus in corpora:
+        rivals = [lang for lang in corpus.languages if base_language(lang) == base_language(pivot)]
+        if rivals and pivot not in rivals:
+            raise CorpusError(
+                f"{corpus.files[0]}: its {rivals[0]} is not the pivot, {pivot}. To read both as one "
+                f"language, use --merge-varieties {base_language(pivot)}."
+            )
+    # Shards of other input may be left from a build that was cut short.
+    shutil.rmtree(folder, ignore_errors=True)
+    encoder = _Encoder(pivot, folder, max_length)
+    # A repeated pair stays in the row that has the most languages.
+    for corpus in sorted(corpora, key=lambda corpus: -len(corpus.languages)):
+        rows = iter(corpus.rows())
+        batches = iter(lambda: list(islice(rows, SHARD_ROWS)), [])  # noqa: B023
+        for batch in track(batches, f"Reading {corpus.name}"):
+            encoder.add(batch, corpus)
+        encoder.skipped.update(corpus.skipped)
+    skipped = dict(+encoder.skipped)
+    if not encoder.shards:
+        names = ", ".join(str(file) for corpus in corpora for file in corpus.files[:3])
+        reasons = "".join(f"; skipped {count} {reason}" for reason, count in skipped.items())
+        raise CorpusError(f"{names}: the corpus has no usable sentence pair{reasons}.")
+    used = {language for shard in encoder.shards for language in shard.languages}
+    return EncodedCorpus(
+        pivot=pivot,
+        forms={lang: encoder.tokenizers[lang].forms for lang in [pivot, *sorted(used - {pivot})]},
+        given_lemmas={
+            # The commonest lemma of a form comes last, and so wins.
+            language: dict(pair for pair, _ in reversed(votes.most_common()))
+            for language, votes in encoder.lemma_votes.items()
+        },
+        files=list(encoder.files),
+        shards=encoder.shards,
+        skipped=skipped,
+    )
+
+
+class _Encoder:
+    def __init__(self, pivot: str, folder: Path, max_length: int) -> None:
+        self.pivot = pivot
+        self.folder = folder
+        self.max_length = max_length
+        self.tokenizers: dict[str, Tokenizer] = {}
+        self.hashers: dict[str, SentenceHasher] = defaultdict(SentenceHasher)
+        self.seen: dict[str, SeenPairs] = defaultdict(SeenPairs)
+        self.lemma_votes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self.files: dict[str, int] = {}
+        self.shards: list[Shard] = []
+        self.skipped: Counter[str] = Counter()
+
+    def add(self, rows: list[Row], corpus: Corpus) -> None:
+        complete = [row for row in rows if self.pivot in row.texts]
+        self.skipped[f"rows without the pivot ({self.pivot})"] += len(rows) - len(complete)
+        rows = complete
+        languages = [self.pivot, *sorted(set(corpus.languages) - {self.pivot})]
+        sides = {language: self._tokenise(rows, language) for language in languages}
+        kept = self._new_pairs({language: side[0] for language, side in sides.items()})
+        if not kept:
+            return
+        kept = {self.pivot: np.logical_or.reduce(list(kept.values())), **kept}
+        numbers = np.flatnonzero(kept[self.pivot])
+        rows = [rows[number] for number in numbers]
+        number = len(self.shards)
+        shard = Shard(self.folder / f"{number:06}", number, corpus.name, len(rows), list(kept))
+        for language, keep in kept.items():
+            sentences, spaces = sides[language]
+            wanted = keep[sentences.owners]
+            sentences = sentences.where(wanted).take(numbers)
+            shard.save(
+                f"text.{language}",
+                forms=sentences.values,
+                offsets=sentences.offsets,
+                spaces=spaces[wanted],
+            )
+        files = [self.files.setdefault(row.file, len(self.files)) for row in rows]
+        shard.save("origins", files=files, lines=[row.line for row in rows])
+        self._keep_analyses(rows, shard)
+        self.shards.append(shard)
+
+    def _tokenise(self, rows: list[Row], language: str) -> tuple[Ragged, np.ndarray]:
+        if language not in self.tokenizers:
+            self.tokenizers[language] = Tokenizer(language)
+        texts = [
+            " ".join(row.tokens[language])
+            if language in row.tokens
+            else row.texts.get(language, "")
+            for row in rows
+        ]
+        limit = self.max_length * _MAX_CHARACTERS_PER_TOKEN
+        sentences, spaces = self.tokenizers[language].encode_spaced(
+            text if len(text) <= limit else "" for text in texts
+        )
+        too_long = sentences.lengths > self.max_length
+        count = int(too_long.sum()) + sum(len(text) > limit for text in texts)
+        self.skipped[f"sentences of over {self.max_length} tokens"] += count
+        keep = ~too_long[sentences.owners]
+        return sentences.where(keep), spaces[keep]
+
+    def _new_pairs(self, sides: dict[str, Ragged]) -> dict[str, np.ndarray]:
+        """Mark, for each language but the pivot, the rows that add a sentence pair."""
+        hashes = {
+            language: self.hashers[language](sentences, self.tokenizers[language].forms)
+            for language, sentences in sides.items()
+        }
+        kept = {}
+        for language in list(sides)[1:]:
+            present = (sides[self.pivot].lengths > 0) & (sides[language].lengths > 0)
+            # Tools fill untranslated segments with the source. A word or two may truly be the same.
+            is_copy = (
+                present & (hashes[self.pivot] == hashes[language]) & (sides[language].lengths > 2)
+            )
+            self.skipped["pairs whose sides are the same text"] += int(is_copy.sum())
+            present &= ~is_copy
+            is_new = self.seen[language].admit(
+                scramble(hashes[self.pivot][present], hashes[language][present])
+            )
+            self.skipped["repeated sentence pairs"] += int((~is_new).sum())
+            present[present] = is_new
+            if present.any():
+                kept[language] = present
+        return kept
+
+    def _keep_analyses(self, rows: list[Row], shard: Shard) -> None:
+        """Keep the lemmas and links that came with the rows."""
+        for row in rows:
+            for language, lemmas in row.lemmas.items():
+                self.lemma_votes[language].update(zip(row.tokens[language], lemmas, strict=True))
+        for language in shard.languages[1:]:
+            if any(_given_links(row, self.pivot, language) is not None for row in rows):
+                self._save_links(rows, shard, language)
+
+    def _save_links(self, rows: list[Row], shard: Shard, language: str) -> None:
+        sources, targets = (self._pieces(rows, shard, lang) for lang in (self.pivot, language))
+        links = {
+            (source, target)
+            for row, source_pieces, target_pieces in zip(rows, sources, targets, strict=True)
+            if target_pieces
+            for i, j in _given_links(row, self.pivot, language) or ()
+            for source in source_pieces[i]
+            for target in target_pieces[j]
+        }
+        source, target = np.array(sorted(links), np.int32).reshape(-1, 2).T
+        shard.save(f"given.{language}", source=source, target=target)
+
+    def _pieces(self, rows: list[Row], shard: Shard, language: str) -> list[list[range]]:
+        """Find, for each token that a row gave, the positions of our tokens that overlap it."""
+        forms = self.tokenizers[language].forms
+        sentences = shard.sentences(language)
+        pieces = []
+        for number, (row, start) in enumerate(zip(rows, sentence_starts(sentences), strict=True)):
+            ours = np.cumsum([len(forms[i]) for i in sentences[number]])
+            given = row.tokens.get(language, []) if len(ours) else []
+            edges = np.cumsum([0, *(len("".join(unescape(token).split())) for token in given)])
+            firsts = start + ours.searchsorted(edges[:-1], side="right")
+            lasts = start + ours.searchsorted(edges[1:]).clip(max=len(ours) - 1)
+            pieces.append([range(a, b + 1) for a, b in zip(firsts, lasts, strict=True)])
+        return pieces
+
+
+def _given_links(row: Row, source: str, target: str) -> list[tuple[int, int]] | None:
+    if (target, source) in row.links:
+        return [(i, j) for j, i in row.links[target, source]]
+    return row.links.get((source, target))

@@ -1,0 +1,1 @@
+"""From aligned shards to synsets."""

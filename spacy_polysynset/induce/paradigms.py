@@ -1,0 +1,120 @@
+"""Learning inflection from translations: similar forms that translate alike are one word."""
+
+from collections import Counter, defaultdict
+from itertools import combinations
+from os.path import commonprefix
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from spacy_polysynset.table.lexicon import MAX_ENDING, MIN_STEM
+from spacy_polysynset.tally import rank_within, row_dots
+
+_MIN_OVERLAP = 0.4
+# A change of ending must recur in this many pairs of words to count as inflection.
+_MIN_PAIRS = 4
+_MAX_RIVAL_FORMS = 40
+_MIN_RULE_PRECISION = 0.6
+
+
+def translation_profiles(links: csr_array) -> csr_array:
+    """Scale rows of link counts so that the dot product of two rows is their overlap, 0 to 1."""
+    profiles = links.astype(np.float32)
+    profiles.data /= np.repeat(links.sum(axis=1), np.diff(links.indptr))
+    profiles.data[profiles.data < 0.005] = 0
+    profiles.eliminate_zeros()
+    return profiles.sqrt()
+
+
+def learn_paradigms(
+    words: list[str],
+    counts: np.ndarray,
+    profiles: csr_array,
+    lemma_of: np.ndarray,
+    free: np.ndarray,
+) -> np.ndarray:
+    """Return `lemma_of` with each `free` word moved to the lemma of its likeliest other form."""
+    pairs = _similar_forms(words, counts, profiles)
+    changes = [_change(words[a], words[b]) for a, b in pairs]
+    support = Counter(changes)
+    rarer, commoner = np.array(pairs, np.int64).reshape(-1, 2).T
+    recurrence = np.array([support[change] for change in changes])
+    overlap = row_dots(profiles, rarer, profiles, commoner)
+    plausible = (recurrence >= _MIN_PAIRS) & (overlap >= _MIN_OVERLAP)
+
+    lemma_of = lemma_of.copy()
+    paradigms: dict[int, list[int]] = defaultdict(list)
+    for word in np.flatnonzero(free).tolist():
+        paradigms[lemma_of[word]].append(word)
+    anchored = set(lemma_of[~free].tolist())
+    for pair in np.argsort(-overlap * np.log1p(recurrence), kind="stable"):
+        if not plausible[pair]:
+            continue
+        moving, staying = lemma_of[rarer[pair]], lemma_of[commoner[pair]]
+        if staying not in anchored and (
+            moving in anchored or len(words[moving]) < len(words[staying])
+        ):
+            moving, staying = staying, moving
+        # Comparing the lemmas themselves keeps chains of forms from drifting.
+        if moving == staying or moving in anchored or not _change(words[moving], words[staying]):
+            continue
+        forms = paradigms.pop(moving)
+        lemma_of[forms] = staying
+        paradigms[staying] += forms
+    return lemma_of
+
+
+def _similar_forms(
+    words: list[str], counts: np.ndarray, profiles: csr_array
+) -> list[tuple[int, int]]:
+    """Pair the words that begin alike and share a main translation, the rarer first."""
+    entries = profiles.tocoo()
+    main = rank_within(entries.row, entries.data) < 2
+    order = np.argsort(-counts[entries.row[main]], kind="stable")
+    rivals = defaultdict(list)
+    for word, translation in np.c_[entries.row[main], entries.col[main]][order].tolist():
+        if words[word].isalpha():
+            rivals[translation, words[word][:MIN_STEM]].append(word)
+    return list(
+        dict.fromkeys(
+            (rarer, commoner)
+            for forms in rivals.values()
+            for commoner, rarer in combinations(forms[:_MAX_RIVAL_FORMS], 2)
+            if _change(words[rarer], words[commoner])
+        )
+    )
+
+
+def _change(first: str, second: str) -> frozenset[str]:
+    """Return the two endings after a shared stem, or nothing if the words differ by more."""
+    stem = len(commonprefix([first, second]))
+    if stem < max(MIN_STEM, len(first) - MAX_ENDING, len(second) - MAX_ENDING):
+        return frozenset()
+    return frozenset([first[stem:], second[stem:]])
+
+
+def learn_endings(lemmas: dict[str, str]) -> dict[str, list[str]]:
+    """From forms and their lemmas, learn rules that are usually right when they find a lemma."""
+    right: Counter[tuple[str, str]] = Counter()
+    for form, lemma in lemmas.items():
+        if form != lemma and _change(form, lemma):
+            stem = min(len(commonprefix([form, lemma])), len(form) - 1)
+            right[form[stem:], lemma[stem:]] += 1
+    rules = defaultdict(list)
+    for (ending, lemma_ending), count in right.most_common():
+        if count >= _MIN_PAIRS:
+            rules[ending].append(lemma_ending)
+
+    known = set(lemmas.values())
+    applied = Counter(
+        (form[cut:], lemma_ending)
+        for form in lemmas
+        for cut in range(max(MIN_STEM, len(form) - MAX_ENDING), len(form))
+        for lemma_ending in rules.get(form[cut:], ())
+        if form[:cut] + lemma_ending in known
+    )
+    reliable = {
+        ending: [o for o in options if right[ending, o] >= _MIN_RULE_PRECISION * applied[ending, o]]
+        for ending, options in rules.items()
+    }
+    return {ending: options for ending, options in reliable.items() if options}

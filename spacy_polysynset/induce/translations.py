@@ -1,0 +1,110 @@
+"""The pairs of units that translate each other, once alignment noise is dropped."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from spacy_polysynset.corpus.shards import Shard
+from spacy_polysynset.induce.fanout import ProtoSynsets
+from spacy_polysynset.induce.vocabulary import Side
+from spacy_polysynset.ragged import expand
+from spacy_polysynset.tally import Tally, find, key_pairs, pair_keys, rank_within, shares_within
+from spacy_polysynset.wordnet.inventory import Inventory
+
+_MAX_PER_LANGUAGE = 30
+
+
+@dataclass(frozen=True)
+class Translations:
+    """Translations of the pivot's units, sorted by pivot unit. Senses are clusters of these."""
+
+    languages: list[str]
+    pivot_units: int
+    pivot: np.ndarray
+    # An index in `languages`, and a unit of that language.
+    language: np.ndarray
+    unit: np.ndarray
+    count: np.ndarray
+    weight: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.pivot)
+
+    @cached_property
+    def target(self) -> np.ndarray:
+        """One number for each distinct unit of any other language."""
+        return np.unique(pair_keys(self.language, self.unit), return_inverse=True)[1]
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        return self.pivot.searchsorted(np.arange(self.pivot_units + 1))
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        """Pivot units by targets."""
+        shape = self.pivot_units, self.target.max(initial=0) + 1
+        return csr_array((self.weight, (self.pivot, self.target)), shape)
+
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        return pair_keys(self.pivot, self.unit * len(self.languages) + self.language)
+
+    def in_shard(self, shard: Shard) -> tuple[ProtoSynsets, np.ndarray]:
+        """Return the pivot's units, and their translation (or -1) in each of the shard's languages."""
+        source = ProtoSynsets.load(shard, shard.languages[0])
+        found = np.full((len(shard.languages) - 1, len(source.partner)), -1, np.int32)
+        for row, language in zip(found, shard.languages[1:], strict=True):
+            units, partner = ProtoSynsets.load(shard, language)
+            codes = units.unit[partner >= 0] * len(self.languages) + self.languages.index(language)
+            partner = partner[partner >= 0]
+            distinct, which = np.unique(
+                pair_keys(source.units.unit[partner], codes), return_inverse=True
+            )
+            row[partner] = find(self._keys, distinct)[which]
+        return source, found
+
+
+def keep_translations(
+    sides: dict[str, Side],
+    units: dict[str, Tally],
+    pairs: dict[str, Tally],
+    inventory: Inventory | None,
+) -> Translations:
+    languages = list(sides)
+    columns = []
+    for language, tally in pairs.items():
+        pivot, unit = key_pairs(tally.keys)
+        count, weight = tally.sums.T
+        forward = shares_within(pivot, weight)
+        backward = weight / units[language].get(unit)[:, 1]
+        is_content = sides[language].unit_is_content[unit]
+        keep = np.where(
+            is_content,
+            (forward * backward >= 0.0015)
+            | (forward >= 0.2)
+            | (forward >= 0.03) & (backward > 0.01),
+            (forward >= 0.3) & (count >= 5) | (forward >= 0.1) & (backward >= 0.03),
+        )
+        # A single link is believed only where both words are too rare to have had another.
+        keep &= (count > 1) | (forward * backward > 0.4)
+        if inventory:
+            is_listed = _share_a_concept(pivot, unit, inventory, language)
+            keep |= is_content & is_listed & (forward * backward >= 0.0002)
+        keep &= rank_within(pivot, weight * keep) < _MAX_PER_LANGUAGE
+        number = np.full(len(keep), languages.index(language))
+        columns.append([column[keep] for column in (pivot, number, unit, count, weight)])
+    pivot, number, unit, count, weight = map(np.concatenate, zip(*columns, strict=True))
+    order = np.lexsort((number, unit, pivot))
+    size = sides[languages[0]].lexicon.unit_count
+    return Translations(languages, size, *(c[order] for c in (pivot, number, unit, count, weight)))
+
+
+def _share_a_concept(
+    pivot: np.ndarray, unit: np.ndarray, inventory: Inventory, language: str
+) -> np.ndarray:
+    priors = inventory.priors
+    places, owners, _ = expand(priors.indptr[pivot], priors.indptr[pivot + 1])
+    listed = find(inventory.senses[language], pair_keys(unit[owners], priors.indices[places])) >= 0
+    return np.bincount(owners, listed, len(pivot)) > 0

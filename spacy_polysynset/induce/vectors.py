@@ -1,0 +1,98 @@
+"""Word vectors for the pivot, from the company that words keep in the corpus and in glosses."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack
+
+from spacy_polysynset.corpus.shards import EncodedCorpus, Shard
+from spacy_polysynset.induce.vocabulary import Side
+from spacy_polysynset.settings import RankSettings
+from spacy_polysynset.table.context import unit_rows
+from spacy_polysynset.tally import chance
+from spacy_polysynset.wordnet.inventory import Inventory
+from spacy_polysynset.workers import Workers
+
+# Enough of a lemma's uses to know its company; more would only cost time and memory.
+_USES_PER_LEMMA = 600
+_PRETRAINED_WEIGHT = 1.5
+
+
+def learn_vectors(
+    corpus: EncodedCorpus,
+    pivot: Side,
+    inventory: Inventory | None,
+    translations: csr_array,
+    settings: RankSettings,
+    workers: Workers,
+) -> dict[str, Any]:
+    """Return the content lemmas and their vectors. `translations` has a row per pivot unit."""
+    lexicon, counts = pivot.lexicon, pivot.lemma_counts
+    lemmas = np.flatnonzero(lexicon.is_content & (counts > 0))
+    rates = lexicon.is_content * _USES_PER_LEMMA / (counts + 1)
+    company = sum(workers.map("Learning vectors", _company, corpus.shards, pivot, rates))
+    views = [_association(csr_array(company)[lemmas]), 0.5 * _association(translations[lemmas])]
+    if inventory:
+        names = inventory.names.sign()
+        entries = (2 * names + inventory.glosses + 0.5 * (inventory.related @ names).sign()).tocsc()
+        entries = entries[:, lemmas]
+        entries = diags_array(1 / np.sqrt(entries.sum(axis=1) + 1)) @ entries
+        views.append(1.2 * _association(_between_words(entries)))
+    vectors = _main_directions(hstack(views, "csr", np.float32), settings.dimensions)
+    if settings.pretrained_vectors:
+        spellings = [lexicon.spelling(lemma) for lemma in lemmas]
+        pretrained = _pretrained(settings.pretrained_vectors, spellings)
+        joined = np.hstack([vectors, _PRETRAINED_WEIGHT * pretrained])
+        vectors = _main_directions(joined, settings.dimensions)
+    return {"lemmas": lemmas, "vectors": vectors}
+
+
+def _pretrained(model: str, words: Sequence[str]) -> np.ndarray:
+    from spacy_polysynset.encoder import Encoder
+
+    vectors = Encoder(model).embed(words)
+    return unit_rows(vectors - vectors.mean(axis=0))
+
+
+def _company(shard: Shard, pivot: Side, rates: np.ndarray) -> csr_array:
+    lemmas = pivot.lemmas(shard)
+    sampled = np.flatnonzero(chance(np.arange(len(lemmas)), shard.number) < rates[lemmas])
+    sentences = (lemmas == 0).cumsum()
+    places = sentences[sampled], lemmas[sampled]
+    ones = np.ones(len(sampled), np.float32)
+    return _between_words(csr_array((ones, places), shape=(sentences[-1] + 1, len(rates))))
+
+
+def _between_words(texts: csr_array) -> csr_array:
+    together = (texts.T @ texts).tocsr()
+    return together - diags_array(together.diagonal())
+
+
+def _association(counts: csr_array) -> csr_array:
+    """Turn counts into positive pointwise mutual information, each row of length one."""
+    scores = counts.tocoo().astype(np.float32)
+    rows, columns = counts.sum(axis=1), counts.sum(axis=0) ** 0.75
+    expected = rows[scores.row] * columns[scores.col] / (columns.sum() + 1e-9)
+    # A pair seen once or twice says less than its information suggests.
+    trust = scores.data / (scores.data + 1)
+    scores.data = (np.log(scores.data / expected).clip(0) * trust).astype(np.float32)
+    scores.eliminate_zeros()
+    lengths = np.sqrt(np.bincount(scores.row, scores.data**2, counts.shape[0]))
+    scores.data /= lengths[scores.row]
+    return scores.tocsr()
+
+
+def _main_directions(matrix: csr_array | np.ndarray, dimensions: int) -> np.ndarray:
+    """Reduce rows to unit vectors by a randomised singular value decomposition."""
+    probes = np.random.default_rng(0).standard_normal(
+        (matrix.shape[0], dimensions + 16), np.float32
+    )
+    for _ in range(3):
+        probes, _ = np.linalg.qr(matrix @ (matrix.T @ probes))
+    projected = matrix.T @ probes
+    strengths, directions = np.linalg.eigh(projected.T @ projected)
+    best = np.argsort(-strengths)[:dimensions]
+    vectors = unit_rows(probes @ directions[:, best] * strengths[best].clip(0) ** 0.25)
+    vectors = unit_rows(vectors - vectors.sum(axis=0) / max(len(vectors), 1))
+    return np.pad(vectors, ((0, 0), (0, dimensions - vectors.shape[1])))

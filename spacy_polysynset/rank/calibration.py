@@ -1,0 +1,66 @@
+"""Making probabilities mean what they say, on rows that training never saw."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from spacy_polysynset.corpus.shards import Shard
+from spacy_polysynset.induce.fanout import HELD_OUT_SHARE
+from spacy_polysynset.ragged import Ragged, offsets_of
+from spacy_polysynset.rank.training import Task
+from spacy_polysynset.table.choices import Choices, Ranking
+from spacy_polysynset.workers import Workers
+
+_MAX_EXAMPLES = 100_000
+_MIN_EXAMPLES = 1000
+_BINS = 10
+
+
+def calibrate(
+    task: Task, choices: Choices, shards: list[Shard], workers: Workers
+) -> tuple[Choices, dict[str, Any] | None]:
+    """Fit a temperature on half the held-out examples, and measure on the other half.
+
+    Only units with a choice to make are counted.
+    """
+    if not task.holds_out:
+        return choices, None
+    rate = _MAX_EXAMPLES / (HELD_OUT_SHARE * task.frequencies.sum())
+    rates = rate * (np.diff(choices.offsets)[task.group_of] > 1)
+    parts = workers.map("Calibrating", _held_out, shards, replace(task, choices=choices), rates)
+    answers, options, sizes, logits = map(np.concatenate, zip(*parts, strict=True))
+    if len(answers) < _MIN_EXAMPLES:
+        return choices, None
+    lists = Ragged(options, offsets_of(sizes))
+    owners = lists.owners
+
+    def probabilities(temperature: float) -> Ranking:
+        return Ranking(options, owners, lists.offsets, logits / temperature).softmax()
+
+    half = np.arange(len(answers)) // 100 % 2 == 0
+    fitted = (options == answers[owners]) & half[owners]
+    temperature = minimize_scalar(
+        lambda t: -np.log(probabilities(t).scores[fitted]).mean(), bounds=(0.7, 2), method="bounded"
+    ).x
+    temperature = round(float(temperature), 2)
+
+    ranking = probabilities(temperature).best_first()
+    best = ranking.offsets[:-1][~half]
+    confidence, is_right = ranking.scores[best], ranking.options[best] == answers[~half]
+    gaps = np.bincount((confidence * _BINS).astype(int).clip(max=_BINS - 1), confidence - is_right)
+    report = {
+        "size": len(best),
+        "error": round(float(abs(gaps).sum() / len(best)), 4),
+        "accuracy": round(float(is_right.mean()), 4),
+        "most_frequent": round(float((options[best] == answers[~half]).mean()), 4),
+        "temperature": temperature,
+    }
+    return replace(choices, temperature=temperature), report
+
+
+def _held_out(shard: Shard, task: Task, rates: np.ndarray) -> list[np.ndarray]:
+    answers, context = task.examples(shard, rates, tests=True)
+    ranking = task.choices.logits(task.group_of[answers], context)
+    return [answers, ranking.options, np.diff(ranking.offsets), ranking.scores]

@@ -1,0 +1,79 @@
+"""The models that choose a WordNet concept, once the synset is known."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from spacy_polysynset.archive import prefixed
+from spacy_polysynset.induce.synsets import Synsets
+from spacy_polysynset.induce.tags import Members
+from spacy_polysynset.induce.translations import Translations
+from spacy_polysynset.rank.models import stored_vectors
+from spacy_polysynset.table.choices import Choices, stored_logits
+from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.tally import rank_within, shares_within
+from spacy_polysynset.wordnet.inventory import Inventory
+
+_TOPIC_WEIGHT = 6.0
+# A word's concept depends on its sense counts and on the sense's translations, to these powers.
+_COUNTS_POWER = 0.55
+_TRANSLATIONS_POWER = 0.6
+_PER_PART_OF_SPEECH = 4
+_MIN_SYNSET_SHARE = 0.04
+
+
+def link_models(
+    inventory: Inventory, synsets: Synsets, translations: Translations, pivot: Members
+) -> dict[str, Any]:
+    """The pivot's members choose among their own word's concepts; the rest among their synset's."""
+    assert synsets.concepts is not None
+    assert synsets.concept_vectors is not None
+    kept = np.flatnonzero(synsets.sense_of >= 0)
+    member = pivot.find(translations.pivot[kept], synsets.synset_of[kept])
+    pairs = np.unique(np.c_[member, synsets.sense_of[kept]][member >= 0], axis=0).T
+    shape = len(pivot.unit), synsets.concepts.shape[0]
+    by_member = csr_array((np.ones(pairs.shape[1]), tuple(pairs)), shape) @ synsets.concepts
+    priors = inventory.priors[pivot.unit]
+    scores = (by_member.power(_TRANSLATIONS_POWER) * priors.power(_COUNTS_POWER)).tocoo()
+    member, concept = scores.coords
+    share = shares_within(member, scores.data)
+
+    # Each part of speech keeps its best, in case a tagger says that it is the one.
+    by_pos = member * len(PARTS_OF_SPEECH) + inventory.pos[concept]
+    rank = rank_within(by_pos, share)
+    keep = (rank == 0) | (rank < _PER_PART_OF_SPEECH) & (shares_within(by_pos, share) > 0.05) & (
+        share > 0.002
+    )
+    own = member[keep], concept[keep], share[keep]
+
+    weights = shares_within(pivot.synset, pivot.weight**0.7)
+    shape = len(synsets.cores), len(pivot.unit)
+    membership = csr_array((weights, (pivot.synset, np.arange(shape[1]))), shape)
+    merged = (membership @ csr_array((share, (member, concept)), scores.shape)).tocoo()
+    synset, concept = merged.coords
+    share = shares_within(synset, merged.data)
+    keep = (rank_within(synset, share) < _PER_PART_OF_SPEECH) & (share > _MIN_SYNSET_SHARE)
+    shared = synset[keep], concept[keep], share[keep]
+
+    used = np.unique(np.r_[own[1], shared[1]])
+    rivals = [c[np.bincount(g)[g] > 1] for g, c, _ in (own, shared)]
+    vectors, scale = stored_vectors(synsets.concept_vectors, np.concatenate(rivals))
+    entries = {
+        "concepts/ilis": [inventory.ilis[concept] for concept in used],
+        "concepts/pos": inventory.pos[used],
+        "concepts/vectors": vectors[used],
+    }
+    for name, size, (group, concept, share) in (
+        ("concepts/by_member", len(pivot.unit), own),
+        ("concepts/by_synset", len(synsets.cores), shared),
+    ):
+        order = np.lexsort((-share, group))
+        choices = Choices(
+            offsets=group[order].searchsorted(np.arange(size + 1)),
+            outcomes=used.searchsorted(concept[order]).astype(np.int32),
+            bias=stored_logits(np.log(share[order] + 1e-9)),
+            topic_weight=_TOPIC_WEIGHT / scale,
+        )
+        entries |= prefixed(name, choices.pack())
+    return entries

@@ -1,0 +1,146 @@
+"""The context models of a table: for senses, for their translations and for their WordNet links."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from spacy_polysynset.archive import prefixed
+from spacy_polysynset.corpus.shards import EncodedCorpus, Shard
+from spacy_polysynset.induce.synsets import Synsets
+from spacy_polysynset.induce.tags import Members, Tags
+from spacy_polysynset.induce.translations import Translations
+from spacy_polysynset.induce.vocabulary import Side
+from spacy_polysynset.rank.calibration import calibrate
+from spacy_polysynset.rank.training import Task, train
+from spacy_polysynset.settings import Settings
+from spacy_polysynset.table.choices import Choices, stored_shares
+from spacy_polysynset.table.context import ContextReader
+from spacy_polysynset.table.lexicon import Units
+from spacy_polysynset.tally import Tally, key_pairs, pair_keys
+from spacy_polysynset.workers import Workers
+
+# The log-odds between a topic that matches a synset's exactly and one that is unrelated.
+_TOPIC_WEIGHT = 7.0
+_MAX_CANDIDATES = 10
+_MAX_TRANSLATIONS = 16
+
+
+def stored_vectors(vectors: np.ndarray, needed: np.ndarray) -> tuple[np.ndarray, float]:
+    """Round unit vectors to a few bits, and zero all but the `needed` rows; return the scale too."""
+    scale = float(1.5 * np.sqrt(vectors.shape[1]))
+    stored = np.zeros(vectors.shape, np.int8)
+    stored[needed] = np.rint(vectors[needed] * scale)
+    return stored, scale
+
+
+@dataclass(frozen=True)
+class Trainer:
+    corpus: EncodedCorpus
+    sides: dict[str, Side]
+    readers: dict[str, ContextReader]
+    members: dict[str, Members]
+    settings: Settings
+    holds_out: bool
+    workers: Workers
+
+    def sense_models(self, synsets: Synsets, has_pos: bool) -> dict[str, Any]:
+        rivals = [m.synset[np.bincount(m.unit)[m.unit] > 1] for m in self.members.values()]
+        vectors, scale = stored_vectors(synsets.vectors, np.concatenate(rivals))
+        entries: dict[str, Any] = {"synsets/vectors": vectors, "calibration": {}}
+        for language, members in self.members.items():
+            choices = Choices(
+                offsets=members.unit.searchsorted(np.arange(self._units(language) + 1)),
+                outcomes=members.synset.astype(np.int32),
+                bias=np.zeros(len(members.unit), np.int16),
+                pos=stored_shares(members.pos) if has_pos else None,
+                vectors=vectors,
+                topic_weight=_TOPIC_WEIGHT / scale,
+                limit=_MAX_CANDIDATES,
+            )
+            task = self._task(
+                language, choices, members.weight, partial(_senses, language, members)
+            )
+            shards = self.corpus.shards_with(language)
+            choices = self._train(task, shards, 0.7 * self._share(language))
+            choices, entries["calibration"][language] = calibrate(
+                task, choices, shards, self.workers
+            )
+            entries |= prefixed(f"{language}/senses", choices.pack())
+        return entries
+
+    def translation_models(self, translations: Translations, tally: Tally) -> dict[str, Any]:
+        """`tally` counts synsets with translations. Models go to and from the pivot."""
+        synset, translation = key_pairs(tally.keys)
+        pivot, entries = self.corpus.pivot, {}
+        for other in self.corpus.others:
+            own = translations.language[translation] == translations.languages.index(other)
+            ends = {
+                pivot: self.members[pivot].find(translations.pivot[translation[own]], synset[own]),
+                other: self.members[other].find(translations.unit[translation[own]], synset[own]),
+            }
+            is_kept = (ends[pivot] >= 0) & (ends[other] >= 0)
+            weight = tally.sums[own, 1][is_kept] + 0.2
+            for source, target in ((pivot, other), (other, pivot)):
+                groups, outcomes = ends[source][is_kept], ends[target][is_kept]
+                order = np.lexsort((-weight, groups))
+                groups, outcomes = groups[order], outcomes[order]
+                choices = Choices(
+                    offsets=groups.searchsorted(np.arange(len(self.members[source].unit) + 1)),
+                    outcomes=outcomes.astype(np.int32),
+                    bias=np.zeros(len(order), np.int16),
+                    limit=_MAX_TRANSLATIONS,
+                )
+                options = Tally.of(pair_keys(groups, outcomes), np.arange(1, len(order) + 1))
+                members = {language: self.members[language] for language in (source, target)}
+                task = self._task(
+                    source, choices, weight[order], partial(_translations, members, options)
+                )
+                budget = (0.5 if source == pivot else 0.15) * self._share(other)
+                choices = self._train(task, self.corpus.shards_with(other), budget)
+                entries |= prefixed(f"{source}/into/{target}", choices.pack())
+        return entries
+
+    def _units(self, language: str) -> int:
+        return self.sides[language].lexicon.unit_count
+
+    def _share(self, language: str) -> float:
+        """Return a language's claim on the stored weights, by its amount of text."""
+        claims = {name: members.count.sum() ** 0.7 for name, members in self.members.items()}
+        return claims[language] / (sum(claims.values()) + 1e-9)
+
+    def _task(self, language: str, choices: Choices, frequencies: np.ndarray, answers: Any) -> Task:
+        side, reader = self.sides[language], self.readers[language]
+        weights = self.settings.corpus.weights
+        return Task(side, reader, choices, frequencies, answers, weights, self.holds_out)
+
+    def _train(self, task: Task, shards: list[Shard], share: float) -> Choices:
+        rank = self.settings.rank
+        return train(task, shards, rank.prior_power, int(share * rank.max_weights), self.workers)
+
+
+def _senses(language: str, members: Members, shard: Shard) -> tuple[Units, np.ndarray]:
+    (units, _), synsets = Tags.load(shard, language)
+    may_be_senseless = np.zeros(units.unit.max() + 1, bool)
+    idle = members.unit[members.synset == 0]
+    may_be_senseless[idle[idle < len(may_be_senseless)]] = True
+    wanted = (synsets > 0) | may_be_senseless[units.unit]
+    return units.take(wanted), members.find(units.unit[wanted], synsets[wanted])
+
+
+def _translations(
+    members: dict[str, Members], options: Tally, shard: Shard
+) -> tuple[Units, np.ndarray]:
+    """`members` has the source language, then the target; `options` numbers their pairs from 1."""
+    source, target = members
+    pivot = shard.languages[0]
+    other = target if source == pivot else source
+    (units, partner), synsets = Tags.load(shard, other)
+    tagged = synsets > 0
+    ends = {
+        other: units.take(tagged),
+        pivot: Tags.load(shard, pivot).protos.units.take(partner[tagged]),
+    }
+    found = [members[name].find(ends[name].unit, synsets[tagged]) for name in members]
+    return ends[source], options.get(pair_keys(*found)) - 1

@@ -1,0 +1,91 @@
+"""Every setting of a build, with its default. Config files and options override these."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError
+
+from spacy_polysynset.align.settings import AlignSettings
+from spacy_polysynset.corpus.options import ReadOptions
+from spacy_polysynset.errors import PolysynsetError
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class CorpusSettings(_Section):
+    pivot: str | None = None
+    max_length: int = Field(default=150, ge=1)
+    weights: dict[str, PositiveFloat] = {}
+    seed_alignment: bool = True
+
+
+class PhraseSettings(_Section):
+    min_count: int = Field(default=3, ge=1)
+    min_share: float = Field(default=0.45, gt=0, le=1)
+
+
+class MergeSettings(_Section):
+    inflections: bool = True
+    paradigms: bool = True
+    synonyms: bool = True
+    across_pivots: bool = True
+    max_senses: int = Field(default=8, ge=1)
+
+
+class RankSettings(_Section):
+    dimensions: int = Field(default=96, ge=2)
+    pretrained_vectors: str | None = None
+    prior_power: float = Field(default=0.8, ge=0, le=1)
+    max_weights: int = Field(default=1_000_000, ge=0)
+
+
+class WordnetSettings(_Section):
+    lexicons: tuple[str, ...] = ()
+
+
+class Settings(_Section):
+    """The sections of a config file."""
+
+    read: ReadOptions = ReadOptions()
+    corpus: CorpusSettings = CorpusSettings()
+    align: AlignSettings = AlignSettings()
+    phrases: PhraseSettings = PhraseSettings()
+    merge: MergeSettings = MergeSettings()
+    rank: RankSettings = RankSettings()
+    wordnet: WordnetSettings = WordnetSettings()
+    # Corpus name -> the credit to store with the table.
+    credits: dict[str, str] = {}
+
+    @classmethod
+    def load(
+        cls, path: str | Path | None = None, overrides: Mapping[str, Any] | None = None
+    ) -> Self:
+        """Read a config file, if any, then apply overrides such as {"merge.synonyms": False}."""
+        sections = _read_config(Path(path)) if path else {}
+        for name, value in (overrides or {}).items():
+            section, _, key = name.partition(".")
+            sections.setdefault(section, {})[key] = value
+        try:
+            return cls.model_validate(sections)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = ".".join(map(str, problem["loc"]))
+            place = f"{path}: " if path and name not in (overrides or {}) else ""
+            cause = "no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+            raise PolysynsetError(f"{place}{name}: {cause}.") from error
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    from configparser import Error
+
+    from confection import Config, ConfigValidationError
+
+    from spacy_polysynset.corpus.lines import read_lines
+
+    try:
+        return dict(Config().from_str("\n".join(read_lines(path))))
+    except (ConfigValidationError, Error) as error:
+        raise PolysynsetError(f"{path}: {' '.join(str(error).split())}") from error

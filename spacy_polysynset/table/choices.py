@@ -1,0 +1,109 @@
+"""Choosing in context: a word's sense, a sense's translation, a sense's WordNet link."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spacy_polysynset.ragged import expand, offsets_of
+from spacy_polysynset.table.context import LOGIT_STEP, Context
+
+_OPTION_FACTOR = np.uint32(0x9E3779B1)
+
+
+class Ranking(NamedTuple):
+    """The options of several units in one list: unit `i` owns `offsets[i]:offsets[i + 1]`."""
+
+    options: np.ndarray
+    owners: np.ndarray
+    offsets: np.ndarray
+    scores: np.ndarray
+
+    def softmax(self) -> "Ranking":
+        odds = np.exp(self.scores, dtype=np.float64)
+        return self._replace(scores=odds / np.bincount(self.owners, odds)[self.owners])
+
+    def best_first(self) -> "Ranking":
+        """Order each unit's options by probability; ties go to the more frequent."""
+        order = (self.owners - 0.5 * self.scores).argsort(kind="stable")
+        return Ranking(self.options[order], self.owners, self.offsets, self.scores[order])
+
+    def where(self, keep: np.ndarray) -> "Ranking":
+        offsets = offsets_of(keep)[self.offsets]
+        return Ranking(self.options[keep], self.owners[keep], offsets, self.scores[keep])
+
+
+@dataclass(frozen=True)
+class Choices:
+    """A linear model for each group. Group `g` has the options `offsets[g]:offsets[g + 1]`."""
+
+    offsets: np.ndarray
+    # Per option: what it stands for, its log-odds without context, its parts of speech.
+    outcomes: np.ndarray
+    bias: np.ndarray
+    pos: np.ndarray | None = None
+    # See `weight_slots`.
+    weights: np.ndarray | None = None
+    # Per outcome: the topics that it goes with.
+    vectors: np.ndarray | None = None
+    topic_weight: float = 0.0
+    temperature: float = 1.0
+    # Only a group's first options are ranked; the rest are too rare to be worth the time.
+    limit: int = 1000
+
+    def pack(self) -> dict[str, Any]:
+        """Return all but the vectors, which the languages share."""
+        entries = vars(self) | {"vectors": None, "offsets": None}
+        return entries | {"sizes": np.diff(self.offsets).astype(np.int32)}
+
+    @classmethod
+    def unpack(cls, entries: dict[str, Any], vectors: np.ndarray | None = None) -> "Choices":
+        return cls(offsets=offsets_of(entries.pop("sizes")), vectors=vectors, **entries)
+
+    def logits(self, groups: np.ndarray, context: Context | None) -> Ranking:
+        """Score the options of one group per row of `context`."""
+        first = self.offsets[groups]
+        last = np.minimum(self.offsets[groups + 1], first + self.limit)
+        options, owners, offsets = expand(first, last)
+        scores = self.bias[options].astype(np.float32)
+        if context is None:
+            return Ranking(options, owners, offsets, scores * LOGIT_STEP)
+        if self.weights is not None:
+            hashes = context.features.take(owners, 0)
+            hashes += option_hashes(options)[:, None]
+            stored = self.weights.take(weight_slots(hashes, len(self.weights)))
+            is_ours = stored.astype(np.uint8) == hashes.astype(np.uint8)
+            scores += np.einsum("ij->i", (stored >> 8) * is_ours)
+        scores *= LOGIT_STEP
+        if self.vectors is not None:
+            vectors = self.vectors.take(self.outcomes[options], 0).astype(np.float32)
+            topics = context.topic.take(owners, 0)
+            scores += self.topic_weight * np.einsum("ij,ij->i", vectors, topics)
+        if self.pos is not None:
+            shares = self.pos.take(options, 0).astype(np.float32)
+            scores += np.log(np.einsum("ij,ij->i", shares, context.pos.take(owners, 0)))
+        return Ranking(options, owners, offsets, scores / self.temperature)
+
+    def rank(self, groups: np.ndarray, context: Context | None) -> Ranking:
+        return self.logits(groups, context).softmax().best_first()
+
+
+def stored_logits(logits: np.ndarray) -> np.ndarray:
+    return np.rint(logits / LOGIT_STEP).astype(np.int16)
+
+
+def stored_shares(shares: np.ndarray) -> np.ndarray:
+    """Round to a few levels, none zero: a tagger's mistake must not rule a sense out."""
+    return (1 + 8 * np.rint(shares * 8)).astype(np.uint8)
+
+
+def option_hashes(options: np.ndarray) -> np.ndarray:
+    return options.astype(np.uint32) * _OPTION_FACTOR
+
+
+def weight_slots(hashes: np.ndarray, size: int) -> np.ndarray:
+    """Place the hashes of (feature, option) pairs in a table whose size is a power of two.
+
+    A slot is an int16: the weight, then the hash's last byte, which tells pairs apart.
+    """
+    return hashes >> np.uint32(33 - size.bit_length())

@@ -1,0 +1,113 @@
+"""What the models know of a unit's surroundings. Training and tagging both use this."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, Lexicon, Units
+from spacy_polysynset.tally import scramble
+
+PARTS_OF_SPEECH = ("NOUN", "VERB", "ADJ", "ADV")
+# Stored log-odds are whole multiples of this.
+LOGIT_STEP = 1 / 16
+# Content words on each side that make up the topic, and that are features one by one.
+TOPIC_REACH = 10
+BAG_REACH = 4
+
+_OWN, _LEFT, _RIGHT, _LEFT2, _RIGHT2, _NOTHING = range(6)
+_BAG = range(6, 6 + 2 * BAG_REACH)
+# A feature is a kind and two clues. The bag's words share a kind, as their order is no clue.
+_KINDS, _FIRST_CLUES, _SECOND_CLUES = np.array(
+    [
+        (1, _OWN, _NOTHING),
+        (2, _LEFT, _NOTHING),
+        (3, _RIGHT, _NOTHING),
+        (4, _LEFT2, _LEFT),
+        (5, _RIGHT, _RIGHT2),
+        (6, _LEFT, _RIGHT),
+        (7, _BAG[BAG_REACH - 1], _NOTHING),
+        (8, _BAG[BAG_REACH], _NOTHING),
+        *((9, clue, _NOTHING) for clue in _BAG),
+    ]
+).T
+_KIND_HASHES = scramble(_KINDS).astype(np.uint32)
+_BAG_STEPS = np.arange(BAG_REACH)
+_CLUE_FACTORS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)
+_SHIFT = np.uint32(15)
+
+
+class Context(NamedTuple):
+    """One row per unit."""
+
+    # Hashes of the nearby words and pairs of words.
+    features: np.ndarray
+    # The direction of the nearby content words in the table's vector space.
+    topic: np.ndarray
+    # How likely the neighbours are beside each of `PARTS_OF_SPEECH`.
+    pos: np.ndarray
+
+
+@dataclass(frozen=True)
+class ContextReader:
+    """Describes the units of one language. All languages share the pivot's word vectors."""
+
+    lexicon: Lexicon
+    vectors: np.ndarray
+    # Per word: its row in `vectors`, and what it says of the part of speech after and before it.
+    vector_rows: np.ndarray
+    pos_after: np.ndarray
+    pos_before: np.ndarray
+
+    def read(self, words: np.ndarray, units: Units) -> Context:
+        """Describe `units`; `words` begins and ends with a boundary."""
+        lexicon = self.lexicon
+        is_content = lexicon.is_content[words]
+        content = lexicon.lemma_of[words[is_content]]
+        seen = is_content.cumsum()
+        # Four places in `content`: the sentence's start, the unit's start and end, the sentence's end.
+        boundaries = (words == BOUNDARY_ID).nonzero()[0]
+        sentence = boundaries.searchsorted(units.start)
+        first, last = seen[boundaries[sentence - 1]], seen[boundaries[sentence]]
+        before, after = seen[units.start - 1], seen[units.end - 1]
+        left, right = words[units.start - 1], words[units.end]
+
+        clues = np.zeros((len(left), _BAG.stop), np.uint32)
+        clues[:, _OWN] = words[units.start]
+        clues[:, _LEFT] = left
+        clues[:, _RIGHT] = right
+        clues[:, _LEFT2] = lexicon.lemma_of[words[units.start - 1 - (left != BOUNDARY_ID)]]
+        clues[:, _RIGHT2] = lexicon.lemma_of[words[units.end + (right != BOUNDARY_ID)]]
+        if len(content):
+            places = np.concatenate(
+                [(before - BAG_REACH)[:, None] + _BAG_STEPS, after[:, None] + _BAG_STEPS], axis=1
+            )
+            inside = (places >= first[:, None]) & (places < last[:, None])
+            clues[:, _BAG.start :] = content.take(places, mode="clip") * inside
+
+        # These sums may wrap around; their differences are still exact.
+        running = np.zeros((len(content) + 1, self.vectors.shape[1]), np.int16)
+        self.vectors.take(self.vector_rows[content], 0).cumsum(0, np.int16, running[1:])
+        window = running.take(np.minimum(after + TOPIC_REACH, last), 0)
+        window -= running.take(after, 0)
+        window += running.take(before, 0)
+        window -= running.take(np.maximum(before - TOPIC_REACH, first), 0)
+
+        pos = self.pos_after.take(left, 0).astype(np.float32) + self.pos_before.take(right, 0)
+        return Context(_features(clues), unit_rows(window), np.exp(pos * LOGIT_STEP))
+
+
+def _features(clues: np.ndarray) -> np.ndarray:
+    hashes = clues.take(_FIRST_CLUES, 1) * _CLUE_FACTORS[0] + _KIND_HASHES
+    hashes ^= hashes >> _SHIFT
+    hashes += clues.take(_SECOND_CLUES, 1)
+    hashes *= _CLUE_FACTORS[1]
+    hashes ^= hashes >> _SHIFT
+    return hashes
+
+
+def unit_rows(matrix: np.ndarray) -> np.ndarray:
+    """Scale each row to length one; rows of zeros stay."""
+    rows = matrix.astype(np.float32)
+    rows *= (1 / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-12))[:, None]
+    return rows

@@ -1,0 +1,130 @@
+"""One language's words, lemmas and phrases."""
+
+import re
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
+from spacy_polysynset.words import normalise, unaccented
+
+# The first two words of every lexicon.
+BOUNDARY_ID = 0
+UNKNOWN_ID = 1
+
+MAX_ENDING = 5
+MIN_STEM = 3
+_PIECE = re.compile(r"[^\s'-]+")
+
+
+class Units(NamedTuple):
+    """Stretches of a text, each a word or a phrase, with their unit ids."""
+
+    start: np.ndarray
+    end: np.ndarray
+    unit: np.ndarray
+
+    def take(self, which: np.ndarray) -> "Units":
+        return Units(self.start[which], self.end[which], self.unit[which])
+
+    def surfaces(self, words: np.ndarray) -> np.ndarray:
+        """Return each unit's word as it was inflected, or its phrase."""
+        return np.where(self.end - self.start > 1, self.unit, words[self.start])
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """A lemma has the id of its own word. A unit is a lemma, or a phrase, numbered after the words."""
+
+    words: list[str]
+    lemma_of: np.ndarray
+    is_content: np.ndarray
+    # How to write each word, then each phrase; "" where `words` has it right.
+    spellings: list[str]
+    # A form's ending -> the endings that its lemma may have, likeliest first.
+    endings: dict[str, list[str]]
+    phrases: np.ndarray = field(default_factory=lambda: np.zeros((0, MAX_PHRASE_LENGTH), np.int32))
+
+    def pack(self) -> dict[str, Any]:
+        entries = {part.name: getattr(self, part.name) for part in fields(self)}
+        # Words are sorted, so a lemma is near its forms and the distances compress well.
+        return entries | {"lemma_of": self.lemma_of - np.arange(len(self.words), dtype=np.int32)}
+
+    @classmethod
+    def unpack(cls, entries: dict[str, Any]) -> "Lexicon":
+        lemma_of = entries["lemma_of"] + np.arange(len(entries["words"]), dtype=np.int32)
+        return cls(**entries | {"lemma_of": lemma_of})
+
+    @property
+    def unit_count(self) -> int:
+        return len(self.words) + len(self.phrases)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def finder(self) -> PhraseFinder:
+        return PhraseFinder(self.phrases, len(self.words))
+
+    @cached_property
+    def _ids_without_accents(self) -> dict[str, int]:
+        return {unaccented(word): i for i, word in enumerate(self.words) if not word.isascii()}
+
+    def spelling(self, unit: int) -> str:
+        return self.spellings[unit] or self.words[unit]
+
+    def word_id(self, token: str) -> int:
+        """Return the id of a token's word or, for an unseen form, that of its lemma."""
+        word = normalise(token)
+        found = self.ids.get(word)
+        # Capitals are often typed without their accents.
+        if found is None and token.isupper():
+            found = self._ids_without_accents.get(word)
+        if found is None:
+            found = self.ids.get(guess_lemma(word, self.endings, self.ids), UNKNOWN_ID)
+        return found
+
+    def unit_id(self, text: str) -> int:
+        """Return the unit for a word or phrase in any inflection, as someone would type it."""
+        if normalise(text) not in self.ids and self._phrase_key(text) in self._phrase_ids:
+            return self._phrase_ids[self._phrase_key(text)]
+        return int(self.lemma_of[self.word_id(text)])
+
+    def lemma(self, token: str) -> str:
+        word = self.word_id(token)
+        return normalise(token) if word == UNKNOWN_ID else self.words[self.lemma_of[word]]
+
+    @cached_property
+    def _phrase_ids(self) -> dict[str, int]:
+        units = range(len(self.words), self.unit_count)
+        return {self._phrase_key(self.spellings[unit]): unit for unit in units}
+
+    def _phrase_key(self, text: str) -> str:
+        return " ".join(map(self.lemma, _PIECE.findall(normalise(text))))
+
+    def segment(self, words: np.ndarray) -> Units:
+        """Divide word ids, which end in a boundary, into phrases and single words."""
+        lemmas = self.lemma_of[words]
+        start = np.arange(len(words))
+        units = Units(start, start + 1, lemmas)
+        phrases = self.finder.longest(lemmas)
+        if not phrases:
+            return units
+        first, end, number = np.array(phrases).T
+        units.end[first] = end
+        units.unit[first] = number + len(self.words)
+        begins = np.ones(len(words), bool)
+        begins[1:] = np.maximum.accumulate(units.end)[:-1] == start[1:]
+        return units.take(begins)
+
+
+def guess_lemma(word: str, endings: dict[str, list[str]], known: dict[str, Any]) -> str:
+    """Return the known word that `word` seems to be a form of, or "" if there is none."""
+    for cut in range(max(MIN_STEM, len(word) - MAX_ENDING), len(word)):
+        for ending in endings.get(word[cut:], ()):
+            if word[:cut] + ending in known:
+                return word[:cut] + ending
+    return ""

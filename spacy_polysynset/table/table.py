@@ -1,0 +1,173 @@
+"""The table as users see it: a mapping from IDs to synsets."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from spacy_polysynset.archive import Archive
+from spacy_polysynset.errors import TableError
+from spacy_polysynset.table.choices import Choices
+from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.storage import (
+    BUNDLED,
+    check_replaceable,
+    read_meta,
+    read_table,
+    write_table,
+)
+from spacy_polysynset.table.synset import Synset
+from spacy_polysynset.words import base_language
+
+_LABEL_LANGUAGES = 3
+
+
+class Table(Mapping[str, Synset]):
+    """Synsets by ID. A table is read-only, needs no pipeline, and may be shared by threads."""
+
+    def __init__(self, source: str | Path | Archive | None = None) -> None:
+        """Open a table's folder; by default, the bundled table."""
+        self.archive = (
+            source if isinstance(source, Archive) else read_table(Path(source or BUNDLED))
+        )
+        self.meta: dict[str, Any] = read_meta(self.archive)
+        self.languages: list[str] = self.meta["languages"]
+        self.pivot = self.languages[0]
+        self.fingerprint: str = self.meta["fingerprint"]
+        self._parts = {language: LanguagePart(self, language) for language in self.languages}
+
+    @classmethod
+    def load(cls, path: str | Path | None = None) -> Self:
+        return cls(path)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return cls(Archive(content, "The table"))
+
+    def to_bytes(self) -> bytes:
+        return self.archive.content
+
+    def to_disk(self, path: str | Path) -> None:
+        check_replaceable(Path(path))
+        write_table(Path(path), self.to_bytes())
+
+    def __reduce__(self) -> tuple[type, tuple[Archive]]:
+        return Table, (self.archive,)
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self):,} synsets in {', '.join(self.languages)}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __len__(self) -> int:
+        return len(self.ids) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ids[1:])
+
+    def __contains__(self, synset_id: object) -> bool:
+        return synset_id in self.numbers
+
+    def __getitem__(self, synset_id: str) -> Synset:
+        number = self.numbers[synset_id]
+        counts: dict[str, dict[str, int]] = {language: {} for language in self.languages}
+        for language, part in self._parts.items():
+            for member in part.by_synset[number].tolist():
+                name = part.name(member)
+                counts[language][name] = counts[language].get(name, 0) + int(part.counts[member])
+        totals = {language: sum(members.values()) for language, members in counts.items()}
+        best = sorted(totals, key=lambda language: -totals[language])[:_LABEL_LANGUAGES]
+        label = " | ".join(next(iter(c)) for lang, c in counts.items() if c and lang in best)
+        ilis, pos = [], ""
+        if self.concepts_by_synset:
+            ranking = self.concepts_by_synset.rank(np.array([number]), None)
+            concepts = self.concepts_by_synset.outcomes[ranking.options]
+            ilis = list(zip(self.ilis[concepts], ranking.scores.round(3).tolist(), strict=True))
+            pos = PARTS_OF_SPEECH[self._concept_pos[concepts[0]]] if ilis else ""
+        return Synset(synset_id, label, counts, ilis, pos)
+
+    def lookup(self, word: str, language: str | None = None) -> list[Synset]:
+        """Return the synsets of a word or phrase in any inflection, the most frequent first.
+
+        Without a language, all are searched.
+        """
+        found = []
+        for part in map(self.part, [language] if language else self.languages):
+            members = part.members_of(part.lexicon.unit_id(word))
+            found += [(part.counts[member], part.synsets[member]) for member in members]
+        found.sort(key=lambda pair: -pair[0])
+        return [self[self.ids[number]] for number in dict.fromkeys(n for _, n in found) if number]
+
+    def lemma(self, word: str, language: str) -> str:
+        """Return the key under which the table files a word."""
+        return self.part(language).lexicon.lemma(word)
+
+    def part(self, language: str) -> LanguagePart:
+        """Return a language's part; "pt" finds "pt-BR" if that is the only Portuguese."""
+        if language in self._parts:
+            return self._parts[language]
+        wanted = language.replace("_", "-").lower()
+        matches = [name for name in self.languages if name.lower() == wanted] or [
+            name
+            for name in self.languages
+            if name == base_language(wanted) or base_language(name) == wanted
+        ]
+        if len(matches) > 1:
+            raise TableError(
+                f"The table has several varieties of '{language}': {', '.join(matches)}. "
+                f'Name one; in a pipeline, with config={{"language": "{matches[0]}"}}.'
+            )
+        if not matches:
+            raise TableError(f"The table has no '{language}'. It has: {', '.join(self.languages)}.")
+        return self._parts[matches[0]]
+
+    @cached_property
+    def ids(self) -> np.ndarray:
+        """The ID of each synset number. Number 0 stands for no sense, and its ID is empty."""
+        return np.array(self.archive["synsets/ids"], object)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {synset_id: number for number, synset_id in enumerate(self.ids) if number}
+
+    @cached_property
+    def word_vectors(self) -> np.ndarray:
+        return self.archive["word_vectors"]
+
+    @cached_property
+    def synset_vectors(self) -> np.ndarray:
+        return self.archive["synsets/vectors"]
+
+    @cached_property
+    def ilis(self) -> np.ndarray:
+        """The interlingual index of each concept."""
+        return np.array(self.archive["concepts/ilis"], object)
+
+    @cached_property
+    def concepts_by_member(self) -> Choices | None:
+        """The concepts that each of the pivot's members may stand for."""
+        return self._concept_choices("by_member")
+
+    @cached_property
+    def concepts_by_synset(self) -> Choices | None:
+        return self._concept_choices("by_synset")
+
+    @cached_property
+    def _concept_pos(self) -> np.ndarray:
+        return self.archive["concepts/pos"]
+
+    def _concept_choices(self, name: str) -> Choices | None:
+        if "concepts/ilis" not in self.archive:
+            return None
+        entries = self.archive.section(f"concepts/{name}/")
+        choices = Choices.unpack(entries, self.archive["concepts/vectors"])
+        pos = np.eye(len(PARTS_OF_SPEECH), dtype=np.uint8)[self._concept_pos[choices.outcomes]]
+        return replace(choices, pos=pos)

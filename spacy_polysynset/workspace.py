@@ -1,0 +1,72 @@
+"""The folder where a build keeps its shards and finished stages, so that it can resume."""
+
+import hashlib
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from spacy_polysynset.archive import Archive, write_archive
+from spacy_polysynset.errors import PolysynsetError, TableError
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.resumed: list[str] = []
+        # Stage name -> CPU seconds spent in this process.
+        self.seconds: dict[str, float] = {}
+        self._key = ""
+
+    @contextmanager
+    def timing(self, name: str) -> Iterator[None]:
+        start = time.process_time()
+        yield
+        self.seconds[name] = time.process_time() - start
+
+    def stage(
+        self, name: str, inputs: object, compute: Callable[..., Mapping[str, Any]], *arguments: Any
+    ) -> Archive:
+        """Return what `compute` gave when last run with these inputs after the same stages."""
+        self._key = hashlib.sha256(f"{self._key}{name}{inputs!r}".encode()).hexdigest()
+        path = self.folder / f"{name}.zip"
+        with suppress(FileNotFoundError, TableError):
+            finished = Archive.open(path)
+            if finished["stage_key"] == self._key:
+                self.resumed.append(name)
+                return finished
+        path.unlink(missing_ok=True)
+        with self.timing(name):
+            write_archive(path, {**compute(*arguments), "stage_key": self._key})
+        return Archive.open(path)
+
+
+@contextmanager
+def open_workspace(output: Path, parent: Path | None) -> Iterator[Workspace]:
+    """Claim `output` for one build. Work under `parent` is kept; otherwise only if cut short."""
+    output.parent.mkdir(parents=True, exist_ok=True)
+    folder = (parent or output.parent) / f".{output.name}.work"
+    lock_path = output.with_name(f".{output.name}.lock")
+    lock = FileLock(lock_path)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise PolysynsetError(f"{output}: another build is writing this table.") from None
+    keep = parent is not None
+    try:
+        # The shards hold the corpus, which may be confidential.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield Workspace(folder)
+    except BaseException as error:
+        keep |= not isinstance(error, PolysynsetError | OSError)
+        raise
+    finally:
+        if not keep:
+            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            lock_path.unlink()
+        lock.release()
