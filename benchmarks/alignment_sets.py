@@ -14,11 +14,11 @@ MAX_ROWS = 100_000
 TOKENISED = {"comtrans", "europarl7"}
 SMALL = ["europarl7", "ntrex", "flores"]
 SETS = {
+    "wpt03-en-fr": ["europarl-enfr"],
+    "rwth-de-en": ["comtrans", "wmtnews", "ntrex", "flores", "pud"],
     "xl-wa-en-es": SMALL,
     "xl-wa-en-it": SMALL,
     "xl-wa-en-nl": SMALL,
-    "rwth-de-en": ["comtrans", "wmtnews", "ntrex", "flores", "pud"],
-    "wpt03-en-fr": ["europarl-enfr"],
 }
 
 

@@ -22,7 +22,7 @@ SMOOTHING = 4
 UNSEEN = 4e-5
 ALIKE = 10
 # Token pairs in a batch: their scores should fit the processor's cache.
-BATCH_CELLS = 3_000_000
+BATCH_CELLS = 1_500_000
 
 
 def jump_prior(distances: np.ndarray) -> np.ndarray:

@@ -37,11 +37,7 @@ def count_matches(predicted: Iterable[Iterable[Link]], gold: Iterable[GoldLinks]
     ).reshape(-1, 4)
 
 
-def alignment_scores(matches: np.ndarray) -> dict[str, float]:
-    """Error rate, precision and recall in percent, over rows from `count_matches`."""
-    predicted, sure, sure_found, possible_found = matches.sum(axis=0).tolist()
-    return {
-        "aer": 100 - 100 * (sure_found + possible_found) / max(predicted + sure, 1),
-        "precision": 100 * possible_found / max(predicted, 1),
-        "recall": 100 * sure_found / max(sure, 1),
-    }
+def error_rate(sums: np.ndarray) -> np.ndarray:
+    """The error rate, from 0 to 1, given the column sums of `count_matches`."""
+    predicted, sure, sure_found, possible_found = sums
+    return 1 - (sure_found + possible_found) / (predicted + sure)
