@@ -9,6 +9,7 @@ from spacy_polysynset.cli.align import align
 from spacy_polysynset.cli.build import build
 from spacy_polysynset.cli.evaluate import evaluate
 from spacy_polysynset.cli.read import read
+from spacy_polysynset.cli.tag import tag
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.progress import stderr
 
@@ -26,6 +27,7 @@ def _group() -> None:
     """Word senses learned from translations."""
 
 
+app.command()(tag)
 app.command()(build)
 app.command()(read)
 app.command()(align)

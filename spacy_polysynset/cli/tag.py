@@ -1,0 +1,94 @@
+"""`polysynset tag`: senses for a text or a parallel corpus."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from spacy_polysynset.cli import options
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.progress import stderr, track
+
+
+class Format(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+    conllu = "conllu"
+    docbin = "docbin"
+
+
+_SUFFIXES = {".jsonl": Format.jsonl, ".conllu": Format.conllu, ".spacy": Format.docbin}
+
+
+def tag(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE...]", help="Text or a parallel corpus. [default: stdin]"),
+    ] = None,
+    table: Annotated[
+        str | None, Option("--table", metavar="TABLE", help="[default: the bundled one]")
+    ] = None,
+    lang: Annotated[
+        str | None,
+        Option(
+            metavar="en",
+            help="The text's language, or the one side of a corpus to tag. "
+            "[default: from the file's name, else the table's first]",
+        ),
+    ] = None,
+    format: Annotated[Format | None, Option(help="[default: from -o, else text]")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="[default: stdout]")
+    ] = None,
+    model: Annotated[
+        list[str] | None,
+        Option(metavar="PIPELINE", help="A trained spaCy pipeline. May repeat, one per language."),
+    ] = None,
+    threshold: Annotated[
+        float | None, Option(min=0, max=1, help="Leave less likely senses out.")
+    ] = None,
+    langs: options.Langs = None,
+    merge_varieties: options.MergeVarieties = None,
+    source_lang: options.SourceLang = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Tag each word and phrase with its sense.
+
+    Writes one record for each line. In a parallel corpus, every language is tagged with the help
+    of the others.
+    """
+    from spacy_polysynset.corpus.languages import require_language
+    from spacy_polysynset.corpus.options import ReadOptions
+    from spacy_polysynset.export.output import write_chunks
+    from spacy_polysynset.export.tagged.inputs import Inputs
+    from spacy_polysynset.export.tagged.records import merged_docbin
+    from spacy_polysynset.export.tagged.tagging import Job, load_tagger, tag_batches
+
+    format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)
+    at_terminal = not output and sys.stdout.isatty()
+    if format == Format.docbin and at_terminal:
+        raise PolysynsetError("DocBin is binary. Name a file for it: -o tagged.spacy.")
+    if output and output.is_file() and output.resolve() in map(Path.resolve, paths or ()):
+        raise PolysynsetError(f"{output} is the input. Choose another output.")
+    lang = lang and require_language(lang, "--lang")
+    job = Job(table, format.value, tuple(model or ()), threshold, lang)
+    tagger = load_tagger(job)
+    reading = {"langs": langs, "merge_varieties": merge_varieties, "source_lang": source_lang}
+    reading |= {"format": input_format, "encoding": encoding}
+    inputs = Inputs(
+        tagger.table, ReadOptions.model_validate(reading), lang, tagger.default_language
+    )
+    if not paths and sys.stdin.isatty():
+        stderr.print("Type a sentence and press Enter. Ctrl-D ends.")
+    records = tag_batches(inputs.batches(paths or []), job)
+    # A bar would be drawn over the records, or over what is typed.
+    records = track(records, "Tagging") if output and paths else records
+    write_chunks(merged_docbin(records) if format == Format.docbin else records, output, flush=True)
+    noun = "record" if inputs.passages == 1 else "records"
+    stderr.print(f"Tagged {inputs.passages:,} {noun} in {', '.join(inputs.languages)}.")
+    for reason, count in inputs.skipped.items():
+        stderr.print(f"  left out, {reason}: {count:,}")

@@ -1,0 +1,1 @@
+"""Tables and tagged text, in the formats that other tools read."""

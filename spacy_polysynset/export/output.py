@@ -1,0 +1,27 @@
+"""Where results go."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.files import replacing
+
+
+def write_chunks(chunks: Iterable[str | bytes], path: Path | None, flush: bool = False) -> None:
+    """Write to a file, which is replaced only on success, or to stdout if there is none."""
+    with ExitStack() as stack:
+        if path is None or str(path) == "-":
+            stream = sys.stdout.buffer
+        elif path.is_dir():
+            raise PolysynsetError(f"{path} is a folder. Name a file to write.")
+        else:
+            is_device = path.exists() and not path.is_file()
+            target = path if is_device else stack.enter_context(replacing(path))
+            stream = stack.enter_context(target.open("wb"))
+        for chunk in chunks:
+            stream.write(chunk.encode(errors="replace") if isinstance(chunk, str) else chunk)
+            if flush:
+                stream.flush()
+        stream.flush()

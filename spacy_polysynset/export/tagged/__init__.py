@@ -1,0 +1,1 @@
+"""Tagging files: from passages of text, in batches, to records."""

@@ -1,0 +1,149 @@
+"""The bulk work of `polysynset tag`: one batch of passages in, its records out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import islice
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.parts_of_speech import IDS
+from spacy.tokens import Doc
+
+from spacy_polysynset.component import PolySynset
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.export.tagged.passages import FORM, LEMMA, UPOS, Passage, Sentence, Side
+from spacy_polysynset.export.tagged.records import WRITERS
+from spacy_polysynset.table import Table
+from spacy_polysynset.tokenizers import blank_pipeline
+from spacy_polysynset.words import base_language
+from spacy_polysynset.workers import Workers
+
+_FACTORY = "polysynset"
+# A vocabulary keeps every string that it has seen, so past this size its pipeline is loaded anew.
+_MAX_NEW_WORDS = 300_000
+
+
+@dataclass(frozen=True)
+class Job:
+    """The settings of a run. Only names and numbers, so that it can be sent to other machines."""
+
+    table: str | None = None
+    format: str = "text"
+    # Trained pipelines, each for its own language.
+    models: tuple[str, ...] = ()
+    threshold: float | None = None
+    # The one language of a parallel corpus to tag; by default, all.
+    language: str | None = None
+
+
+def tag_batch(passages: list[Passage], job: Job) -> bytes:
+    """Return the records of some passages."""
+    tagger = load_tagger(job)
+    return WRITERS[job.format](zip(passages, tagger.tag(passages), strict=True), tagger.label)
+
+
+def tag_batches(
+    batches: Iterable[list[Passage]], job: Job, workers: Workers | None = None
+) -> Iterator[bytes]:
+    """Yield each batch's records in order. Without workers, none waits for the next batch."""
+    if workers is None:
+        yield from (tag_batch(batch, job) for batch in batches)
+        return
+    batches = iter(batches)
+    while some := list(islice(batches, 8 * workers.threads)):
+        yield from workers.map("Tagging", tag_batch, some, job)
+
+
+class PassageTagger:
+    """A pipeline for each language, made when it is first needed."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._trained = {}
+        tables = []
+        for name in job.models:
+            nlp, table = _load_model(name)
+            self._trained[str(nlp.lang)] = name, nlp
+            tables += [table] if table is not None else []
+        self.table: Table = tables[0] if tables and not job.table else Table(job.table)
+        self.default_language: str = next(iter(self._trained), self.table.pivot)
+        self.label = cache(lambda synset_id: self.table[synset_id].label)
+        self._pipelines: dict[str, tuple[Language, Any, int]] = {}
+
+    def tag(self, passages: list[Passage]) -> list[dict[str, Doc]]:
+        """Return each passage's tagged docs by language."""
+        rows: list[dict[str, Any]] = [dict(passage.sides) for passage in passages]
+        pipes = {}
+        for language in dict.fromkeys(language for row in rows for language in row):
+            nlp, pipes[language] = self._pipeline(language)
+            having = [row for row in rows if language in row]
+            docs = _analyse(nlp, [row[language] for row in having])
+            for row, doc in zip(having, docs, strict=True):
+                row[language] = doc
+        only = self.job.language and self.table.part(self.job.language).language
+        for language in pipes.keys() & {only} if only else pipes:
+            alone = []
+            for row in (row for row in rows if language in row):
+                if others := {name: doc for name, doc in row.items() if name != language}:
+                    pipes[language].tag_parallel(row[language], others)
+                else:
+                    alone.append(row[language])
+            for _ in pipes[language].pipe(alone):
+                pass
+        return [{k: doc for k, doc in row.items() if not only or k == only} for row in rows]
+
+    def _pipeline(self, language: str) -> tuple[Language, Any]:
+        """Return a pipeline that only analyses, and the pipe that tags."""
+        known = self._pipelines.get(language)
+        if known and len(known[0].vocab) < known[2]:
+            return known[:2]
+        if base_language(language) in self._trained:
+            name, nlp = self._trained[base_language(language)]
+            if known:
+                nlp = _load_model(name)[0]
+                self._trained[base_language(language)] = name, nlp
+        else:
+            nlp = blank_pipeline(language)
+        threshold = {} if self.job.threshold is None else {"threshold": self.job.threshold}
+        pipe = PolySynset(nlp.vocab, table=self.table, language=language, **threshold)
+        self._pipelines[language] = nlp, pipe, len(nlp.vocab) + _MAX_NEW_WORDS
+        return nlp, pipe
+
+
+@lru_cache(maxsize=1)
+def load_tagger(job: Job) -> PassageTagger:
+    """Return this process's tagger."""
+    return PassageTagger(job)
+
+
+def _load_model(name: str) -> tuple[Language, Table | None]:
+    """Load a trained pipeline without our pipe. If it had one, return its table too."""
+    try:
+        nlp = spacy.load(name)
+    except OSError:
+        raise PolysynsetError(
+            f"--model: {name} is neither an installed spaCy pipeline nor the folder of one."
+        ) from None
+    ours = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory == _FACTORY]
+    removed: list[Any] = [nlp.remove_pipe(name)[1] for name in ours]
+    return nlp, removed[0].table if removed else None
+
+
+def _analyse(nlp: Language, sides: list[Side]) -> Iterator[Doc]:
+    """Tokenise and run any trained pipes. What CoNLL-U says of a word stands."""
+    given = [list(side.surface()) if isinstance(side, Sentence) else [] for side in sides]
+    docs = (
+        nlp.make_doc(side)
+        if isinstance(side, str)
+        else Doc(nlp.vocab, [row[FORM] for row, _ in words], [space for _, space in words])
+        for side, words in zip(sides, given, strict=True)
+    )
+    for doc, words in zip(nlp.pipe(docs, batch_size=128), given, strict=True):
+        for i, (row, _) in enumerate(words):
+            if row[LEMMA] != "_":
+                doc[i].lemma_ = row[LEMMA]
+            if row[UPOS] in IDS:
+                doc[i].pos_ = row[UPOS]
+        yield doc
