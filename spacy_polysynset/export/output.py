@@ -1,5 +1,7 @@
-"""Where results go."""
+"""Writing results."""
 
+import json
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -7,6 +9,15 @@ from pathlib import Path
 
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.files import replacing
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# JSON allows these in a string, but some readers end a line at them.
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+
+
+def json_line(record: object) -> str:
+    line = _encode(record) + "\n"
+    return line if line.isascii() else _LINE_BREAK.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
 
 
 def write_chunks(chunks: Iterable[str | bytes], path: Path | None, flush: bool = False) -> None:

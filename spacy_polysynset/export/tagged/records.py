@@ -1,6 +1,5 @@
 """Tagged passages as text for people, JSON Lines, CoNLL-U and DocBin."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from rich.cells import cell_len
 from spacy.tokens import Doc, DocBin, Span, Token
 
+from spacy_polysynset.export.output import json_line
 from spacy_polysynset.export.tagged.passages import MISC, Passage, Sentence
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
@@ -15,8 +15,6 @@ Label = Callable[[str], str]
 
 # These would steer a terminal, or end a line for some readers.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def _tags(doc: Doc) -> Iterator[tuple[Span, str, float, str]]:
@@ -64,8 +62,8 @@ def _jsonl(tagged: Tagged, label: Label) -> bytes:
         for language, doc in docs.items():
             side = described(doc)
             record |= {language: side} if passage.is_parallel else {"lang": language, **side}
-        lines.append(_LINE_BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", _encode(record)))
-    return _joined(lines)
+        lines.append(json_line(record))
+    return "".join(lines).encode(errors="backslashreplace")
 
 
 def _conllu(tagged: Tagged, label: Label) -> bytes:

@@ -1,0 +1,49 @@
+"""`polysynset export`: a table as a termbase or a wordnet."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from spacy_polysynset.export import export_table
+from spacy_polysynset.export.defaults import MIN_CONFIDENCE, MIN_COUNT
+from spacy_polysynset.progress import stderr
+
+
+def export(
+    table: Annotated[
+        Path | None, Argument(metavar="[TABLE]", help="[default: the bundled one]")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="[default: stdout]")
+    ] = None,
+    format: Annotated[
+        str | None,
+        Option(metavar="NAME", help="tbx, csv, tsv, jsonl, tmx or lmf. [default: from -o]"),
+    ] = None,
+    langs: Annotated[
+        str | None, Option(metavar="en,de", help="The languages, source first. [default: all]")
+    ] = None,
+    min_count: Annotated[
+        int, Option(min=0, help="Leave out terms with fewer uses in their sense.")
+    ] = MIN_COUNT,
+    min_confidence: Annotated[
+        float, Option(min=0, max=1, help="Leave out terms that are less sure.")
+    ] = MIN_CONFIDENCE,
+) -> None:
+    """Write a table as a termbase or a wordnet."""
+    termbase = export_table(
+        table,
+        output,
+        format=format,
+        langs=langs or (),
+        min_count=min_count,
+        min_confidence=min_confidence,
+    )
+    stderr.print(
+        f"Wrote {output or 'to stdout'}: {len(termbase):,} of {len(termbase.table):,} synsets, "
+        f"in {', '.join(termbase.languages)}."
+    )
+    stderr.print(
+        f"  left out: terms below --min-count {min_count} or --min-confidence {min_confidence}"
+    )

@@ -1,0 +1,119 @@
+"""The entries of a table that are sure enough to export."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.export.defaults import MIN_CONFIDENCE, MIN_COUNT
+from spacy_polysynset.table import Table
+from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.table.language import LanguagePart
+
+
+class Term(NamedTuple):
+    text: str
+    # Its uses in this sense.
+    uses: int
+    confidence: float
+
+
+class Entry(NamedTuple):
+    """A synset with the terms that passed the filters: by language, the most frequent first."""
+
+    id: str
+    terms: dict[str, list[Term]]
+    # From the likeliest WordNet link; empty in a table built without a wordnet.
+    pos: str = ""
+    ili: str = ""
+    ili_score: float = 0.0
+
+
+def confidences(part: LanguagePart) -> np.ndarray:
+    """Rate each member by how much of its synset it covers, and how much of itself it gives.
+
+    This is the geometric mean of both shares. One unseen use on each side marks rare pairs down.
+    """
+    synset_uses = np.bincount(part.synsets, part.counts)[part.synsets]
+    own_uses = np.maximum(part.uses[part.units], part.counts)
+    return part.counts / np.sqrt((synset_uses + 1.0) * (own_uses + 1.0))
+
+
+class Termbase:
+    """Iterates over entries, the most frequent first."""
+
+    def __init__(
+        self,
+        table: Table,
+        langs: str | Sequence[str] = (),
+        min_count: int = MIN_COUNT,
+        min_confidence: float = MIN_CONFIDENCE,
+    ) -> None:
+        if not 0 <= min_confidence <= 1:
+            raise PolysynsetError(f"A confidence lies between 0 and 1, unlike {min_confidence}.")
+        names = langs.replace(",", " ").split() if isinstance(langs, str) else langs
+        self.table = table
+        self.languages = list(dict.fromkeys(table.part(name).language for name in names))
+        self.languages = self.languages or table.languages
+        self.min_count = min_count
+        self.min_confidence = min_confidence
+        self._terms = {language: self._select(table.part(language)) for language in self.languages}
+        sides = np.zeros(len(table.ids), int)
+        for terms in self._terms.values():
+            sides[list(terms)] += 1
+        pivot = table.part(table.pivot)
+        order = np.argsort(-np.bincount(pivot.synsets, pivot.counts, len(sides)), kind="stable")
+        self._numbers = order[sides[order] >= min(2, len(self.languages))]
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __iter__(self) -> Iterator[Entry]:
+        ids, by_language = self.table.ids, self._terms.items()
+        for number, link in zip(self._numbers.tolist(), self._links(), strict=True):
+            terms = {language: found[number] for language, found in by_language if number in found}
+            yield Entry(ids[number], terms, *link)
+
+    @property
+    def credits(self) -> str:
+        """Say what the table was made from, as far as its sources ask for credit."""
+        given = dict.fromkeys(source["credit"] for source in self.table.meta["sources"])
+        wordnets = [
+            f"{about['label']} ({about['license']})" for about in self.table.meta["wordnets"]
+        ]
+        return "; ".join(filter(None, [*given, *wordnets]))
+
+    @property
+    def licence(self) -> str:
+        return self.table.meta.get("licence", "")
+
+    def _select(self, part: LanguagePart) -> dict[int, list[Term]]:
+        confidence = confidences(part)
+        keep = (part.counts >= self.min_count) & (confidence >= self.min_confidence)
+        members = part.by_synset.values
+        members = members[(keep & (part.synsets > 0))[members]]
+        found: dict[int, list[Term]] = {}
+        columns = members, part.synsets[members], part.counts[members], confidence[members].round(3)
+        for member, synset, count, rating in zip(*(c.tolist() for c in columns), strict=True):
+            text, terms = part.name(member), found.setdefault(synset, [])
+            # Two lemmas may be written alike.
+            if not terms or all(text != term.text for term in terms):
+                terms.append(Term(text, count, rating))
+        return found
+
+    def _links(self) -> list[tuple]:
+        """Return each entry's part of speech, ILI and score, or nothing where it has no link."""
+        links: list[tuple] = [()] * len(self)
+        concepts = self.table.concepts_by_synset
+        if concepts is None or concepts.pos is None or not len(self):
+            return links
+        ranking = concepts.rank(self._numbers, None)
+        linked = np.flatnonzero(np.diff(ranking.offsets))
+        best = ranking.options[ranking.offsets[linked]]
+        names = np.array(PARTS_OF_SPEECH)[concepts.pos[best].argmax(axis=1)].tolist()
+        ilis = self.table.ilis[concepts.outcomes[best]].tolist()
+        scores = ranking.scores[ranking.offsets[linked]].round(3).tolist()
+        for place, link in zip(linked.tolist(), zip(names, ilis, scores, strict=True), strict=True):
+            links[place] = link
+        return links
