@@ -82,6 +82,12 @@ def test_case_accents_and_the_order_of_the_word_list_do_not_matter(aligner):
     assert best(aligner, "BAL Kîn pos", "пос Кин ба́л") == [(0, 2), (1, 1), (2, 0)]
 
 
+def test_curly_and_straight_quotes_are_one():
+    aligner = train_on([("the idea", "l' idée"), *invented_pairs(20)])
+    straight, curly = (aligner.align(*encode([("the idea", f"l{mark} idée")])) for mark in "'’")
+    assert exactly(straight) == exactly(curly)
+
+
 def test_unseen_words_are_linked_by_spelling(aligner):
     links = best(aligner, "bal Fitzwilliam kin Oxford", "бал Oxford кин Fitzwilliams")
     assert links == [(0, 0), (1, 3), (2, 2), (3, 1)]

@@ -68,7 +68,7 @@ def test_files_as_people_save_them():
     expected = align("text.en text.fr --scores --tokens").stdout
     english, french = ("\r\n".join(side) for side in zip(*PAIRS, strict=True))
     Path("a.gz").write_bytes(gzip.compress(english.encode("utf-8-sig")))
-    Path("b").write_bytes(french.encode("utf-16"))
+    Path("b").write_bytes(f"{french}\r\n \r\n\r\n".encode("utf-16"))
     assert align("a.gz b --langs EN,French --scores --tokens").stdout == expected
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -100,16 +100,23 @@ def _read_in_step(
     done = 0
     while any(texts := tuple(list(islice(reader, SHARD_LINES)) for reader in readers)):
         if len(texts[0]) != len(texts[1]):
-            source, target = (
-                done + len(side) + sum(1 for _ in reader)
-                for side, reader in zip(texts, readers, strict=True)
-            )
-            raise CorpusError(
-                f"{paths[0]} has {source:,} lines but {paths[1]} has {target:,}, so line "
-                f"{min(source, target) + 1} has no partner. Each line must face its translation."
-            )
+            size, longer = min(map(len, texts)), int(len(texts[1]) > len(texts[0]))
+            surplus = Counter(map(_is_blank, chain(texts[longer][size:], readers[longer])))
+            # Blank lines at the end of one file shift nothing.
+            if surplus[False]:
+                source, target = (done + size + surplus.total() * (n == longer) for n in (0, 1))
+                raise CorpusError(
+                    f"{paths[0]} has {source:,} lines but {paths[1]} has {target:,}, so line "
+                    f"{done + size + 1} has no partner. Each line must face its translation."
+                )
+            texts = texts[0][:size], texts[1][:size]
         done += len(texts[0])
-        yield texts
+        if texts[0]:
+            yield texts
+
+
+def _is_blank(line: str) -> bool:
+    return not line.strip()
 
 
 def pharaoh_lines(links: Links, scores: bool = False) -> list[str]:

@@ -11,6 +11,7 @@ from spacy_polysynset.ragged import offsets_of
 
 # Wide vocabularies are cheaper to scan than to sort, unless the text is a few sentences.
 _SCAN_RATIO = 20
+_STRAIGHT = str.maketrans("‘’“”„‐–—", '\'\'"""---')
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -22,9 +23,11 @@ class Spellings(NamedTuple):
 
 
 def spell(words: Sequence[str], stem_length: int) -> Spellings:
-    """Describe words without regard to case or accents."""
+    """Describe words without regard to case, accents or the style of quotes and dashes."""
     folded = [unicodedata.normalize("NFKD", word).casefold() for word in words]
-    letters = np.frombuffer("".join(folded).encode("utf-32-le", "surrogatepass"), np.uint32)
+    letters = np.frombuffer(
+        "".join(folded).translate(_STRAIGHT).encode("utf-32-le", "surrogatepass"), np.uint32
+    )
     return Spellings(*_spell(letters, offsets_of(map(len, folded)), stem_length))
 
 
