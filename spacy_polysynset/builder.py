@@ -10,6 +10,11 @@ from typing import Any
 import numpy as np
 
 from spacy_polysynset.archive import Archive, prefixed
+from spacy_polysynset.concordance.writing import (
+    check_concordance_replaceable,
+    remove_concordance,
+    replacing_concordance,
+)
 from spacy_polysynset.corpus.encoding import choose_pivot, encode_corpora
 from spacy_polysynset.corpus.reading import read_corpora
 from spacy_polysynset.corpus.rows import Corpus
@@ -59,6 +64,8 @@ def build(
     """
     settings, output = settings or Settings(), Path(output).resolve()
     check_replaceable(output)
+    if concordance:
+        check_concordance_replaceable(output)
     corpora = read_corpora([files] if isinstance(files, str | Path) else files, settings.read)
     pivot = choose_pivot(corpora, settings.corpus.pivot)
     wordnets = [read_wordnet(specifier) for specifier in settings.wordnet.lexicons]
@@ -68,8 +75,15 @@ def build(
         previous = Table(output) if (output / TABLE_FILE).exists() else None
         run = _Build(settings, wordnets, workspace, Workers(threads))
         corpus = run.encode(corpora, pivot)
-        content = run.learn(corpus, run.find_units(corpus), previous)
-        write_table(output, content)
+        sides = run.find_units(corpus)
+        content = run.learn(corpus, sides, previous)
+        if concordance:
+            arguments = output, Table.from_bytes(content), corpus, sides, run.workers
+            with workspace.timing("concordance"), replacing_concordance(*arguments):
+                write_table(output, content)
+        else:
+            write_table(output, content)
+            remove_concordance(output)
         if workspace.resumed:
             log(f"Resumed after: {', '.join(workspace.resumed)}")
         log("CPU seconds: " + ", ".join(f"{k} {v:.1f}" for k, v in workspace.seconds.items()))

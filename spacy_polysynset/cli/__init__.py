@@ -9,6 +9,7 @@ from spacy_polysynset.cli.align import align
 from spacy_polysynset.cli.build import build
 from spacy_polysynset.cli.evaluate import evaluate
 from spacy_polysynset.cli.export import export
+from spacy_polysynset.cli.lookup import lookup
 from spacy_polysynset.cli.read import read
 from spacy_polysynset.cli.tag import tag
 from spacy_polysynset.errors import PolysynsetError
@@ -29,6 +30,7 @@ def _group() -> None:
 
 
 app.command()(tag)
+app.command()(lookup)
 app.command()(build)
 app.command()(export)
 app.command()(read)

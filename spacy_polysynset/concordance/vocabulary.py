@@ -1,0 +1,173 @@
+"""From what someone types to one language's terms.
+
+A term is what the concordance files a word under: its lemma's id in the table or, for a word too
+rare for the table, a number after those. Punctuation is no term, so a phrase is found across it.
+"""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.lexicon import UNKNOWN_ID
+from spacy_polysynset.words import NUMBER, normalise, unaccented
+
+NO_TERM = 0
+_SIGNS = "%&#@§"
+_DIGITS = re.compile(r"\d(.*\d)?")
+# What `unaccented` leaves: Hebrew and Arabic vowel marks, and letters with a stroke.
+_VOWEL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670]")
+_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "أ": "ا", "إ": "ا", "آ": "ا"}
+_LONGEST_PIECE = 40
+
+
+def is_punctuation(token: str) -> bool:
+    return all(unicodedata.category(c)[0] in "PCZ" and c not in _SIGNS for c in token)
+
+
+def search_key(token: str) -> str:
+    """Normalise a token as the table does, but keep numbers apart."""
+    word = normalise(token)
+    digits = word == NUMBER and _DIGITS.search(unicodedata.normalize("NFKC", token))
+    return digits[0] if digits else word
+
+
+def plain(text: str) -> str:
+    text = _VOWEL_MARKS.sub("", unaccented(text))
+    for letter, replacement in _PLAIN_LETTERS.items():
+        text = text.replace(letter, replacement)
+    return text
+
+
+class CorpusWords(NamedTuple):
+    """What a concordance adds to a table's words."""
+
+    rare_words: list[str]
+    rare_terms: np.ndarray
+    term_counts: np.ndarray
+
+
+class Match(NamedTuple):
+    """The known words that a typed word may be."""
+
+    typed: str
+    words: list[int]
+    # Found only by trying endings, or by cutting between letters.
+    is_guess: bool = False
+
+
+class Vocabulary:
+    def __init__(self, part: LanguagePart, corpus: CorpusWords | None = None) -> None:
+        self.part, self.lexicon = part, part.lexicon
+        self.words, self.terms = self.lexicon.words, self.lexicon.lemma_of
+        self.counts = part.uses[: len(self.words)]
+        if corpus:
+            self.words = self.words + corpus.rare_words
+            self.terms = np.r_[self.terms, corpus.rare_terms]
+            self.counts = corpus.term_counts
+        self._total = float(self.counts.sum()) + len(self.words)
+        self._ids = dict(zip(self.words, range(len(self.words)), strict=True))
+        # One call for all the words is many times quicker than one each.
+        self._plain = plain("\n".join(self.words)).split("\n")
+        self._accented: dict[str, list[int]] = defaultdict(list)
+        for number, (word, bare) in enumerate(zip(self.words, self._plain, strict=True)):
+            if word != bare:
+                self._accented[bare].append(number)
+
+    def count(self, word: int) -> int:
+        return int(self.counts[self.terms[word]])
+
+    def spelling(self, word: int) -> str:
+        return self.lexicon.spelling(word) if word < len(self.lexicon.words) else self.words[word]
+
+    def read(self, chunk: str) -> list[Match]:
+        """Return the words that a run of characters without spaces is made of; [] if unknown."""
+        key = search_key(chunk)
+        if words := self._spelled(key):
+            return [Match(key, words)]
+        pieces = self._split(plain(key))
+        # Where a script has capitals it has spaces too, and a run of letters is seldom two words.
+        is_one_word = key.isalpha() and key != key.upper()
+        if pieces and not is_one_word:
+            return [Match(piece, self._spelled(piece)) for piece in pieces]
+        if key.isalpha() and (guess := self.lexicon.word_id(key)) > UNKNOWN_ID:
+            return [Match(key, [guess], is_guess=True)]
+        return [Match(p, self._spelled(p), is_guess=True) for p in pieces if len(pieces) == 2]
+
+    def _spelled(self, key: str) -> list[int]:
+        """Accents that are typed count, if some word has them; those left out may be any."""
+        exact, bare = self._ids.get(key, 0), plain(key)
+        return [exact] if key != bare and exact else self._without_accents(bare)
+
+    def _without_accents(self, bare: str) -> list[int]:
+        found = [self._ids.get(bare, 0), *self._accented.get(bare, ())]
+        return [word for word in found if word > UNKNOWN_ID]
+
+    def _split(self, text: str) -> list[str]:
+        """Cut "l'idee", "don't" or unspaced Chinese into the likeliest run of known words."""
+        best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
+        for end in range(1, len(text) + 1):
+            options = []
+            for start in filter(best.__contains__, range(max(end - _LONGEST_PIECE, 0), end)):
+                (cost, pieces), piece = best[start], text[start:end]
+                if is_punctuation(piece):
+                    options.append((cost + 1, pieces))
+                elif words := self._without_accents(piece):
+                    surprise = math.log(self._total / (1 + max(map(self.count, words))))
+                    options.append((cost + surprise, [*pieces, piece]))
+            if options:
+                best[end] = min(options)
+        return best.get(len(text), (0, []))[1]
+
+    @cached_property
+    def _phrase_terms(self) -> np.ndarray:
+        """The table's phrases without their punctuation, padded with `NO_TERM`."""
+        phrases = self.lexicon.phrases
+        marks = [word for word in np.unique(phrases).tolist() if is_punctuation(self.words[word])]
+        terms = np.where(np.isin(phrases, marks), NO_TERM, phrases)
+        return np.take_along_axis(terms, (terms == NO_TERM).argsort(axis=1, kind="stable"), 1)
+
+    def phrase_units(self, terms: Sequence[Sequence[int]]) -> list[int]:
+        """Return the table's phrases that have one of the given terms in each place."""
+        phrases = self._phrase_terms
+        if len(terms) > phrases.shape[1]:
+            return []
+        found = np.flatnonzero(np.isin(phrases[:, 0], terms[0]))
+        for place, options in enumerate(terms[1:], 1):
+            found = found[np.isin(phrases[found, place], options)]
+        found = found[(phrases[found, len(terms) :] == NO_TERM).all(axis=1)]
+        return (found + len(self.lexicon.words)).tolist()
+
+    def phrases_with(self, term: int, limit: int) -> list[int]:
+        """Return the most frequent phrases that hold a term and have a sense."""
+        phrases = self._phrase_terms
+        found = np.unique(np.flatnonzero(phrases.ravel() == term) // phrases.shape[1])
+        units = found + len(self.lexicon.words)
+        units = units[self.part.uses[units] > 0]
+        return units[(-self.part.uses[units]).argsort(kind="stable")[:limit]].tolist()
+
+    @cached_property
+    def _suggestible(self) -> tuple[list[int], list[str]]:
+        # What occurs once is too often a slip itself.
+        words = np.flatnonzero(self.counts[self.terms] > 1).tolist()
+        return words, [self._plain[word] for word in words]
+
+    def near(self, typed: str) -> Iterator[tuple[int, int]]:
+        """Yield the words spelled much like `typed`, each after its number of edits."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        bare = plain(search_key(typed))
+        words, spellings = self._suggestible
+        edits = 1 if len(bare) < 6 else 2
+        found = process.extract(bare, spellings, scorer=OSA.distance, score_cutoff=edits, limit=50)
+        return ((int(distance), words[at]) for _, distance, at in found)
+
+    def warm_up(self) -> None:
+        _ = self._phrase_terms, self._suggestible
