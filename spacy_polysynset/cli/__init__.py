@@ -7,6 +7,7 @@ import typer
 
 from spacy_polysynset.cli.align import align
 from spacy_polysynset.cli.build import build
+from spacy_polysynset.cli.consistency import consistency
 from spacy_polysynset.cli.evaluate import evaluate
 from spacy_polysynset.cli.export import export
 from spacy_polysynset.cli.lookup import lookup
@@ -33,6 +34,7 @@ app.command()(tag)
 app.command()(lookup)
 app.command()(build)
 app.command()(export)
+app.command()(consistency)
 app.command()(read)
 app.command()(align)
 app.add_typer(evaluate)

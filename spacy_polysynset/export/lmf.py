@@ -13,7 +13,7 @@ _PARTS_OF_SPEECH = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r", "": "u"}
 def write_lmf(termbase: Termbase) -> Iterator[str]:
     entries = list(termbase)
     # A wordnet has one synset for an ILI, so the synset with the best claim keeps it.
-    holders = {entry.ili: entry.id for entry in sorted(reversed(entries), key=_claim)}
+    holders = {entry.ili: entry.id for entry in sorted(entries, key=_claim)}
     # `wn.add` skips a version that it already has, so other filters must give another version.
     settings = termbase.languages, termbase.min_count, termbase.min_confidence
     version = hashlib.sha256(f"{termbase.table.fingerprint}{settings}".encode()).hexdigest()[:8]
@@ -26,7 +26,7 @@ def write_lmf(termbase: Termbase) -> Iterator[str]:
         if having := [entry for entry in entries if language in entry.terms]:
             name = identifier(f"polysynset-{language}")
             yield (
-                f'<Lexicon id="{name}" label="Senses learned from translations ({escaped(language)})" '
+                f'<Lexicon id="{name}" label="Learned from translations ({escaped(language)})" '
                 f'language="{escaped(language)}" email="" version="{version}" '
                 f'license="{escaped(termbase.licence or "unspecified")}" '
                 f'dc:source="{escaped(termbase.credits)}">\n'
@@ -64,6 +64,7 @@ def _lexicon(
         )
         yield (
             f'<LexicalEntry id="{name}-w{number}">\n'
-            f'  <Lemma writtenForm="{escaped(text)}" partOfSpeech="{pos}"/>\n{lines}</LexicalEntry>\n'
+            f'  <Lemma writtenForm="{escaped(text)}" partOfSpeech="{pos}"/>\n'
+            f"{lines}</LexicalEntry>\n"
         )
     yield from synsets

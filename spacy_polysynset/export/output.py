@@ -13,6 +13,12 @@ from spacy_polysynset.files import replacing
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+# These would also steer a terminal.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def printable(line: str) -> str:
+    return _CONTROL.sub(" ", line)
 
 
 def json_line(record: object) -> str:

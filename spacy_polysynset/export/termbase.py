@@ -40,6 +40,12 @@ def confidences(part: LanguagePart) -> np.ndarray:
     return part.counts / np.sqrt((synset_uses + 1.0) * (own_uses + 1.0))
 
 
+def chosen_languages(table: Table, langs: str | Sequence[str]) -> list[str]:
+    """Return the table's names for some languages, in their order; for none, all it has."""
+    names = langs.replace(",", " ").split() if isinstance(langs, str) else langs
+    return list(dict.fromkeys(table.part(name).language for name in names)) or table.languages
+
+
 class Termbase:
     """Iterates over entries, the most frequent first."""
 
@@ -52,10 +58,8 @@ class Termbase:
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise PolysynsetError(f"A confidence lies between 0 and 1, unlike {min_confidence}.")
-        names = langs.replace(",", " ").split() if isinstance(langs, str) else langs
         self.table = table
-        self.languages = list(dict.fromkeys(table.part(name).language for name in names))
-        self.languages = self.languages or table.languages
+        self.languages = chosen_languages(table, langs)
         self.min_count = min_count
         self.min_confidence = min_confidence
         self._terms = {language: self._select(table.part(language)) for language in self.languages}

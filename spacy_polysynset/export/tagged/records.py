@@ -1,20 +1,16 @@
 """Tagged passages as text for people, JSON Lines, CoNLL-U and DocBin."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rich.cells import cell_len
 from spacy.tokens import Doc, DocBin, Span, Token
 
-from spacy_polysynset.export.output import json_line
+from spacy_polysynset.export.output import json_line, printable
 from spacy_polysynset.export.tagged.passages import MISC, Passage, Sentence
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
 Label = Callable[[str], str]
-
-# These would steer a terminal, or end a line for some readers.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def _tags(doc: Doc) -> Iterator[tuple[Span, str, float, str]]:
@@ -36,7 +32,7 @@ def _text(tagged: Tagged, label: Label) -> bytes:
                 for text, synset, score in tags
             ]
         lines.append("")
-    return _joined(_CONTROL.sub(" ", line) for line in lines)
+    return _joined(map(printable, lines))
 
 
 def _jsonl(tagged: Tagged, label: Label) -> bytes:
