@@ -1,15 +1,25 @@
 """The extension attributes. Tokens store the tags; spans and docs read them from the tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from spacy_polysynset.errors import PolysynsetError
+
+DEFAULT_ATTRIBUTE = "polysynset"
+# `token._.name` is `doc.user_data[_EXTENSION, name, token.idx, None]`, at ten times the cost.
 _EXTENSION = "._."
 
+Candidates = tuple[tuple[str, float], ...]
 # A doc's user data, a token's first character, whether it continues a phrase, candidates, ILI.
-Tag = tuple[dict, int, bool, tuple[tuple[str, float], ...], str]
+Tag = tuple[dict, int, bool, Candidates, str]
+
+
+def set_extensions(attribute: str = DEFAULT_ATTRIBUTE) -> None:
+    """Register the attributes, to read saved docs in a process that has no pipe."""
+    Attributes(attribute).register()
 
 
 class Attributes:
@@ -22,71 +32,110 @@ class Attributes:
         self.ili = f"{name}_ili"
         # True on all but the first token of a phrase.
         self.continues = f"{name}_continues"
-        self.defaults = {name: "", self.score: 0.0, self.candidates: (), self.ili: ""}
+        self.all_spans = f"{name}s"
+        # Not None, which Matcher cannot compare.
+        self._shared = {name: "", self.score: 0.0, self.candidates: (), self.ili: ""}
+        self._defaults = self._shared | {self.continues: False}
+        self._first_token = {(_EXTENSION, key, 0, None): v for key, v in self._defaults.items()}
+
+    @property
+    def assigns(self) -> list[str]:
+        return [
+            *(f"token._.{name}" for name in self._defaults),
+            *(f"span._.{name}" for name in self._shared),
+            f"doc._.{self.all_spans}",
+        ]
 
     def register(self) -> None:
-        for name, default in self.defaults.items():
+        if not self.name.isidentifier():
+            raise PolysynsetError(f"The attribute must be a Python name, not '{self.name}'.")
+        default, _, getter, _ = Token.get_extension(self.name) or ("", None, None, None)
+        if getter or default not in ("", None):
+            raise PolysynsetError(
+                f"Other code has registered token._.{self.name}. "
+                'Choose another name, such as config={"attribute": "my_sense"}.'
+            )
+        for name, default in self._defaults.items():
             Token.set_extension(name, default=default, force=True)
+        for name in self._shared:
             Span.set_extension(name, getter=partial(self._span_value, name), force=True)
-        Token.set_extension(self.continues, default=False, force=True)
-        Doc.set_extension(f"{self.name}s", getter=self.spans, force=True)
+        Doc.set_extension(self.all_spans, getter=self.spans, force=True)
 
     def get(self, token: Token, name: str) -> Any:
-        return token.doc.user_data.get((_EXTENSION, name, token.idx, None), self.defaults.get(name))
+        return token.doc.user_data.get((_EXTENSION, name, token.idx, None), self._defaults[name])
+
+    def column(self, doc: Doc | Span, name: str) -> list[Any]:
+        """Return one attribute of every token."""
+        stored, default = doc.doc.user_data.get, self._defaults[name]
+        return [stored((_EXTENSION, name, at, None), default) for at in _characters(doc)]
+
+    def has_tagged(self, doc: Doc | Span) -> bool:
+        """Return whether the pipe has seen a doc, even if it found nothing."""
+        return not len(doc) or any(self._keys(doc.doc.user_data))
 
     def unit_of(self, token: Token) -> Span:
         """Return the word or phrase that holds a token."""
         doc, start, end = token.doc, token.i, token.i + 1
-        while start and self.get(doc[start], self.continues):
-            start -= 1
-        while end < len(doc) and self.get(doc[end], self.continues):
-            end += 1
-        return doc[start:end]
+        while (previous := self._continued(doc[start])) is not None:
+            start = previous
+        for i in range(end, len(doc)):
+            if self._continued(doc[i]) == end - 1:
+                end = i + 1
+            elif not doc[i].is_space:
+                break
+        return Span(doc, start, end)
 
     def unit_for(self, span: Span) -> Span | None:
-        """Return the span if it is one unit, else the unit that holds its root, if it has a parse."""
+        """Return the span if it is one unit, else the unit that holds its root, given a parse."""
         if not len(span):
             return None
-        unit = self.unit_of(span[0])
+        first = span[0]
+        unit = self.unit_of(first)
         if (unit.start, unit.end) == (span.start, span.end):
             return unit
-        return self.unit_of(span.root) if span.doc.has_annotation("DEP") else None
+        return self.unit_of(span.root) if first.has_dep() else None
 
     def spans(self, doc: Doc) -> list[Span]:
-        """Return one span for each tagged word or phrase."""
+        """Return one span for each tagged word or phrase, labelled with its synset's ID."""
         stored = doc.user_data.get
-        bounds: list[list[int]] = []
-        for i, character in enumerate(doc.to_array("IDX").tolist()):
-            if stored((_EXTENSION, self.name, character, None)):
-                if (
-                    bounds
-                    and bounds[-1][1] == i
-                    and stored((_EXTENSION, self.continues, character, None))
-                ):
-                    bounds[-1][1] += 1
-                else:
-                    bounds.append([i, i + 1])
-        return [Span(doc, start, end) for start, end in bounds]
+        spans: list[Span] = []
+        for i, at in enumerate(_characters(doc)):
+            if synset := stored((_EXTENSION, self.name, at, None)):
+                continues = stored((_EXTENSION, self.continues, at, None))
+                joins = continues and spans and self._continued(doc[i]) == spans[-1].end - 1
+                spans.append(Span(doc, spans.pop().start if joins else i, i + 1, synset))
+        return spans
+
+    def _continued(self, token: Token) -> int | None:
+        """Return the index of the word before a token in its phrase, if there is one."""
+        if not self.get(token, self.continues):
+            return None
+        doc = token.doc
+        i = next((i for i in reversed(range(token.i)) if not doc[i].is_space), None)
+        # Cutting, joining or retokenising docs may have taken the start of the phrase away.
+        if i is None or self.get(doc[i], self.candidates) != self.get(token, self.candidates):
+            return None
+        return i
 
     def _span_value(self, name: str, span: Span) -> Any:
         unit = self.unit_for(span)
-        return self.defaults[name] if unit is None else self.get(unit[0], name)
+        return self._defaults[name] if unit is None else self.get(unit[0], name)
+
+    def _keys(self, store: dict) -> Iterator[tuple]:
+        ours = {(_EXTENSION, name) for name in self._defaults}
+        return (key for key in store if isinstance(key, tuple) and key[:2] in ours)
 
     def reset(self, doc: Doc) -> None:
         """Remove earlier tags. The first token stores the defaults, which `Doc.to_json` needs."""
         store = doc.user_data
         if store:
-            names = {*self.defaults, self.continues}
-            ours = {(_EXTENSION, name) for name in names}
-            for key in [key for key in store if isinstance(key, tuple) and key[:2] in ours]:
+            for key in list(self._keys(store)):
                 del store[key]
         if len(doc):
-            for name, default in self.defaults.items():
-                store[_EXTENSION, name, 0, None] = default
+            store.update(self._first_token)
 
     def write(self, tags: Iterable[Tag], threshold: float) -> None:
-        """Store values where `token._` would, at a tenth of its cost."""
-        name, score_name, candidates_name, ili_name = self.defaults
+        name, score_name, candidates_name, ili_name = self._shared
         for store, character, continues, candidates, ili in tags:
             store[_EXTENSION, candidates_name, character, None] = candidates
             synset, score = candidates[0]
@@ -97,3 +146,7 @@ class Attributes:
                 store[_EXTENSION, ili_name, character, None] = ili
             if continues:
                 store[_EXTENSION, self.continues, character, None] = True
+
+
+def _characters(doc: Doc | Span) -> list[int]:
+    return doc.to_array(["IDX"]).ravel().tolist()

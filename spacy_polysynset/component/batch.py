@@ -1,90 +1,149 @@
-"""Between spaCy's tokens and the table's word ids."""
+"""Between spaCy's docs and the table's arrays."""
 
 from collections.abc import Iterator, Sequence
-from itertools import filterfalse, repeat
+from itertools import pairwise
 
 import numpy as np
 from spacy.attrs import IDX, LEMMA, ORTH, POS
 from spacy.parts_of_speech import IDS
-from spacy.strings import StringStore
 from spacy.tokens import Doc, Span
 
 from spacy_polysynset.component.attributes import Tag
-from spacy_polysynset.ragged import expand
+from spacy_polysynset.component.spelling import Speller
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
-from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
 from spacy_polysynset.table.tagger import Tagger, Tagging, Text
 
-_SPACE = -1
-_MAX_CACHED = 500_000
+# Words to tag at once: enough to spread numpy's overhead, few enough for the processor's cache.
+BATCH_WORDS = 4096
+
 _COLUMNS = [ORTH, IDX, LEMMA, POS]
 _SEPARATOR = np.zeros((1, len(_COLUMNS)), np.uint64)
 _POS_PLACES = np.full(max(IDS.values()) + 1, -1)
 _POS_PLACES[[IDS[name] for name in PARTS_OF_SPEECH]] = range(len(PARTS_OF_SPEECH))
 _POS_PLACES[[IDS["PROPN"], IDS["AUX"]]] = _POS_PLACES[[IDS["NOUN"], IDS["VERB"]]]
-
-
-class WordIds:
-    """Remembers the word id for each of spaCy's string hashes, which hold in any vocabulary."""
-
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._known = {0: BOUNDARY_ID}
-
-    def look_up(self, hashes: np.ndarray, stores: Sequence[StringStore]) -> np.ndarray:
-        # A full cache is replaced, not emptied, as another thread may be reading it.
-        if len(self._known) > _MAX_CACHED:
-            self._known = {0: BOUNDARY_ID}
-        known, keys = self._known, hashes.tolist()
-        for key in set(filterfalse(known.__contains__, keys)):
-            for store in stores:
-                if key in store:
-                    known[key] = self._word_id(store[key])
-        return np.fromiter(map(known.get, keys, repeat(UNKNOWN_ID)), np.int32, len(keys))
-
-    def _word_id(self, text: str) -> int:
-        if text.isspace():
-            return BOUNDARY_ID if text.count("\n") > 1 else _SPACE
-        return self._lexicon.word_id(text)
+# As in "PEUT", "-", "ÊTRE".
+_MAX_JOINED_TOKENS = 7
+_JOINERS = tuple("-‐‑'’")
 
 
 class Batch:
-    """Several docs as one text. Whitespace is left out, so that it parts no phrase."""
+    """Several docs as one text. Each token has a row, and an empty row surrounds each doc."""
 
-    def __init__(self, docs: Sequence[Doc | Span], word_ids: WordIds) -> None:
-        self.docs = docs
+    def __init__(self, docs: Sequence[Doc | Span], speller: Speller) -> None:
         parts = [_SEPARATOR]
+        self._docs = [docs[0].doc]
         for doc in docs:
             parts += doc.to_array(_COLUMNS), _SEPARATOR
-        self._tokens = np.concatenate(parts)
-        stores = [vocab.strings for vocab in {id(doc.vocab): doc.vocab for doc in docs}.values()]
-        words = word_ids.look_up(self._tokens[:, 0], stores)
-        # Each word's row in `_tokens`; with one doc, that is its token's index plus one.
-        self.rows = (words != _SPACE).nonzero()[0]
-        lemmas, pos = self._tokens[self.rows, 2:].T
+            self._docs += [doc.doc] * (len(doc) + 1)
+        orths, characters, lemmas, pos = np.concatenate(parts).T
+        self._orths = orths.tolist()
+        self._characters = characters.tolist()
+        words = speller.codes(self._orths, self._token)
         self.text = Text(
-            words[self.rows],
-            word_ids.look_up(lemmas, stores).clip(UNKNOWN_ID) if lemmas.any() else None,
-            _POS_PLACES[pos] if pos.any() else None,
+            words,
+            self._lemmas(lemmas.tolist(), speller) if np.count_nonzero(lemmas) else None,
+            _POS_PLACES[pos] if np.count_nonzero(pos) else None,
         )
+        # A unit of the words `i` to `j` tags the rows from `starts[i]` up to `ends[j]`.
+        self.starts = np.arange(len(words))
+        self.ends = self.starts + 1
+        self._spaces: set[int] = set()
+        if irregular := (words < 0).nonzero()[0].tolist():
+            self._respell(irregular, speller)
 
-    def tags(self, tagger: Tagger, tagging: Tagging) -> Iterator[Tag]:
+    def _token(self, row: int) -> str:
+        return self._docs[row].vocab.strings[self._orths[row]]
+
+    def _lemmas(self, hashes: list[int], speller: Speller) -> np.ndarray:
+        codes = speller.codes(hashes, lambda row: self._docs[row].vocab.strings[hashes[row]])
+        return np.maximum(codes, ~codes).clip(UNKNOWN_ID)
+
+    def _respell(self, irregular: list[int], speller: Speller) -> None:
+        """Divide and join irregular tokens. Whitespace is left out, so that it parts no phrase."""
+        words, lemmas, pos = self.text
+        sizes = np.ones(len(words), np.int64)
+        divided, done = {}, 0
+        for row in irregular:
+            if row < done:
+                continue
+            if joined := self._joined(row, done, speller):
+                start, done, words[start] = joined
+                sizes[start + 1 : done], self.ends[start] = 0, done
+                continue
+            pieces = speller.pieces(self._token(row))
+            sizes[row] = len(pieces.words)
+            if len(pieces.words) == 1:
+                words[row] = pieces.words[0]
+            elif pieces.words:
+                divided[row] = pieces
+            else:
+                self._spaces.add(row)
+        if lemmas is not None:
+            lemmas[(sizes > 1) | (self.ends - self.starts > 1)] = UNKNOWN_ID
+        rows = self.starts.repeat(sizes)
+        self.text = Text(*(part if part is None else part[rows] for part in (words, lemmas, pos)))
+        self.starts, self.ends = rows.copy(), self.ends[rows]
+        for row, (parts, first, last) in divided.items():
+            at = rows.searchsorted(row)
+            self.text.words[at : at + len(parts)] = parts
+            self.starts[at + first + 1 : at + len(parts)] += 1
+            self.ends[at : at + last] -= 1
+
+    def _joined(self, row: int, limit: int, speller: Speller) -> tuple[int, int, int] | None:
+        """Return the rows and id of a known word that the tokeniser split at `row`."""
+        start, end = row, row + 1
+        while start > max(limit, row - _MAX_JOINED_TOKENS) and self._is_joined(start):
+            start -= 1
+        while end < row + _MAX_JOINED_TOKENS and self._is_joined(end):
+            end += 1
+        for first in range(start, row + 1):
+            for last in range(end, max(row, first + 1), -1):
+                word = speller.whole_word("".join(map(self._token, range(first, last))))
+                if word is not None and self._token(first).strip() and self._is_whole(first, last):
+                    return first, last, word
+        return None
+
+    def _is_joined(self, row: int) -> bool:
+        """Return whether a hyphen or an elision ties a token to the one before."""
+        if not (self._orths[row - 1] and self._orths[row]):
+            return False
+        before = self._token(row - 1)
+        if self._characters[row - 1] + len(before) != self._characters[row]:
+            return False
+        return before.endswith(_JOINERS) or self._token(row).startswith(_JOINERS[:3])
+
+    def _is_whole(self, first: int, last: int) -> bool:
+        return self._token(first)[0].isalnum() and not self._token(last - 1).endswith(_JOINERS)
+
+    def stretches(self) -> Iterator[tuple[int, Text]]:
+        """Cut a long text between sentences, to bound memory. Yield each part with its offset."""
+        words = self.text.words
+        if len(words) < 2 * BATCH_WORDS:
+            yield 0, self.text
+            return
+        boundaries = (words == BOUNDARY_ID).nonzero()[0]
+        cuts = boundaries[boundaries.searchsorted(range(0, len(words), BATCH_WORDS))]
+        for start, end in pairwise(sorted({*cuts.tolist(), len(words) - 1})):
+            yield start, Text(*(p if p is None else p[start : end + 1] for p in self.text))
+
+    def tags(self, tagger: Tagger, tagging: Tagging, offset: int) -> Iterator[Tag]:
         """Spread each unit's candidates over its tokens."""
         units, senses, _ = tagging
         pairs = tuple(zip(tagger.ids[senses.options].tolist(), senses.scores.tolist(), strict=True))
-        first = self.rows[units.start]
-        has_candidates = senses.offsets[1:] > senses.offsets[:-1]
-        rows, owners, _ = expand(
-            first, np.where(has_candidates, self.rows[units.end - 1] + 1, first)
-        )
-        doc_numbers = (self._tokens[:, 0] == 0).cumsum()[rows] - 1
-        stores, ilis = [doc.doc.user_data for doc in self.docs], tagger.ilis(tagging)
-        bounds = map(slice, senses.offsets[owners].tolist(), senses.offsets[owners + 1].tolist())
-        return zip(
-            map(stores.__getitem__, doc_numbers.tolist()),
-            self._tokens[rows, 1].tolist(),
-            (rows > first[owners]).tolist(),
-            map(pairs.__getitem__, bounds),
-            map(ilis.__getitem__, owners.tolist()),
+        docs, characters = self._docs, self._characters
+        for start, end, (first, last), ili in zip(
+            self.starts[offset:][units.start].tolist(),
+            self.ends[offset:][units.end - 1].tolist(),
+            pairwise(senses.offsets.tolist()),
+            tagger.ilis(tagging),
             strict=True,
-        )
+        ):
+            if first < last and start < end:
+                store, candidates = docs[start].user_data, pairs[first:last]
+                if start + 1 == end:
+                    yield store, characters[start], False, candidates, ili
+                    continue
+                rows = [row for row in range(start, end) if row not in self._spaces]
+                for row in rows:
+                    yield store, characters[row], row > rows[0], candidates, ili

@@ -1,151 +1,230 @@
 """The "polysynset" pipeline component."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+# No `from __future__ import annotations` here: spaCy reads those of `initialize`.
 
-import numpy as np
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
 from spacy.language import Language
 from spacy.pipeline import Pipe
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
-from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from spacy_polysynset.component.attributes import Attributes
-from spacy_polysynset.component.batch import Batch, WordIds
+from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
+from spacy_polysynset.component.batch import BATCH_WORDS, Batch
+from spacy_polysynset.component.scoring import score_synsets
+from spacy_polysynset.component.spelling import Speller
+from spacy_polysynset.component.translation import rank_translations, readings
+from spacy_polysynset.errors import PolysynsetError, TableError
+from spacy_polysynset.files import replacing
 from spacy_polysynset.table import Table
-from spacy_polysynset.table.lexicon import Units
+from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.storage import write_table
 from spacy_polysynset.table.tagger import Tagger, Translation
 from spacy_polysynset.tokenizers import shared_pipeline
 
 DEFAULT_THRESHOLD = 0.4
-# Tokens on each side that `translate` reads; the context models never look further.
-_TRANSLATE_REACH = 100
-
-
-@Language.factory(
-    "polysynset",
-    default_config={
-        "table": None,
-        "language": None,
-        "threshold": DEFAULT_THRESHOLD,
-        "context": True,
-        "attribute": "polysynset",
-    },
-    assigns=[
-        "token._.polysynset",
-        "token._.polysynset_score",
-        "token._.polysynset_candidates",
-        "token._.polysynset_ili",
-    ],
-)
-def make_polysynset(
-    nlp: Language,
-    name: str,
-    table: str | None,
-    language: str | None,
-    threshold: float,
-    context: bool,
-    attribute: str,
-) -> "PolySynset":
-    return PolySynset(
-        nlp.vocab,
-        name,
-        table=Table(table),
-        language=language or str(nlp.lang),
-        threshold=threshold,
-        context=context,
-        attribute=attribute,
-    )
+# Saved beside the table: a hash of the `table` setting, which shows when a user overrides it.
+_SETTING_FILE = "setting"
 
 
 class PolySynset(Pipe):
-    """Tags words and phrases with the synsets of a table."""
+    """Tags words and phrases with the synsets of a table.
+
+    `table` is a folder, None for the bundled table, or False for none yet. It is opened on first
+    use, unless `initialize`, `from_disk` or `from_bytes` has brought another by then.
+    """
 
     def __init__(
         self,
         vocab: Vocab,
         name: str = "polysynset",
         *,
-        table: Table,
+        table: Table | str | Path | bool | None = None,
         language: str,
         threshold: float = DEFAULT_THRESHOLD,
         context: bool = True,
-        attribute: str = "polysynset",
+        attribute: str = DEFAULT_ATTRIBUTE,
+        spans_key: str | None = None,
+        scorer: Callable | None = score_synsets,
     ) -> None:
+        if not 0 <= threshold <= 1:
+            raise PolysynsetError(f"The threshold must be from 0 to 1, not {threshold}.")
         self.vocab = vocab
         self.name = name
-        self.table = table
+        self.language = language
         self.threshold = threshold
-        self._tagger = Tagger(table.part(language), context)
+        self.context = context
+        self.attribute = attribute
+        self.spans_key = spans_key
+        self.scorer = scorer
         self._attributes = Attributes(attribute)
         self._attributes.register()
+        self._source = table
+        self._setting = str(get_string_id(str(table))) if isinstance(table, str | Path) else ""
+        self._tagger: Tagger | None = None
+        self._spellers: dict[LanguagePart, Speller] = {}
 
-    @cached_property
-    def _word_ids(self) -> dict[str, WordIds]:
-        return {}
+    @property
+    def table(self) -> Table:
+        """The table in use. Assign another to replace it."""
+        return self._ready().part.table
+
+    @table.setter
+    def table(self, table: Table | str | Path) -> None:
+        part = (table if isinstance(table, Table) else Table(table)).part(self.language)
+        self._tagger = Tagger(part, self.context)
+        self._spellers = {}
+
+    @property
+    def cfg(self) -> dict[str, Any]:
+        """The settings that `Pipe.score` hands to the scorer."""
+        return {"attribute": self.attribute, "spans_key": self.spans_key}
 
     def __call__(self, doc: Doc) -> Doc:
-        self._tag([doc])
+        self._tag([_checked(doc)])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in minibatch(stream, min(batch_size, 128)):
-            self._tag(docs)
-            yield from docs
+        for docs in _batches(stream, batch_size):
+            try:
+                self._tag(docs)
+            except Exception:
+                # One by one, so that the error handler gets only the docs at fault.
+                yield from super().pipe(docs)
+            else:
+                yield from docs
 
-    def tag_parallel(self, doc: Doc, translations: Mapping[str, str | Doc]) -> Doc:
+    def tag_parallel(self, doc: Doc, translations: Mapping[str, str | Doc | Span | None]) -> Doc:
         """Tag `doc` again, favouring the senses whose members are in its translations."""
+        if not isinstance(translations, Mapping):
+            raise PolysynsetError('Give translations by language, such as {"fr": "La rive."}.')
         texts = []
-        for language, translation in translations.items():
+        for language, text in translations.items():
             part = self.table.part(language)
-            if isinstance(translation, str):
-                translation = shared_pipeline(part.language).make_doc(translation)
-            texts.append((part, self._batch([translation], part.language).text.words))
-        self._tag([doc], texts)
+            if isinstance(text, str):
+                text = shared_pipeline(part.language).make_doc(text)
+            if not isinstance(text, Doc | Span | None):
+                raise PolysynsetError(f"The '{language}' translation must be a string or a Doc.")
+            if text:
+                texts.append((part, Batch([text], self._speller(part)).text.words))
+        self._tag([_checked(doc)], texts)
         return doc
 
     def translate(self, item: Token | Span, language: str) -> list[tuple[str, float]]:
         """Rank a word's or a phrase's translations in its context, the likeliest first."""
-        target = self.table.part(language)
-        attributes = self._attributes
-        if isinstance(item, Token):
-            tries = [item.doc[item.i : item.i + 1], attributes.unit_of(item)]
-        elif len(item) == 1:
-            return self.translate(item[0], language)
-        else:
-            tries = [attributes.unit_for(item)]
-        for span in tries:
-            if span and (found := self._tagger.translate(*self._senses(span), target)):
+        if not isinstance(item, Token | Span):
+            raise PolysynsetError("translate takes a token or a span, such as doc[4] or doc[4:6].")
+        tagger, target = self._ready(), self.table.part(language)
+        speller = self._speller(tagger.part)
+        for span in readings(item, self._attributes):
+            if found := rank_translations(span, target, tagger, speller, self._attributes):
                 return found
         return []
 
-    def _senses(self, span: Span) -> tuple[dict[int, float], object]:
-        """Return the probability of each member that a word or phrase may be, and its context."""
-        first = max(span.start - _TRANSLATE_REACH, 0)
-        batch = self._batch([span.doc[first : span.end + _TRANSLATE_REACH]])
-        start, end = batch.rows.searchsorted([span.start - first + 1, span.end - first + 1])
-        lexicon = self._tagger.part.lexicon
-        found = lexicon.segment(np.append(batch.text.words[start:end], 0))
-        unit = Units(np.array([start]), np.array([start + found.end[0]]), found.unit[:1])
-        _, ranking, context = self._tagger.rank(batch.text, unit)
-        senses = dict(zip(ranking.options.tolist(), ranking.scores.tolist(), strict=True))
-        # The stored candidates may know more, from `tag_parallel`.
-        if len(self._attributes.unit_of(span[0])) == len(span):
-            stored = dict(self._attributes.get(span[0], self._attributes.candidates))
-            senses = {
-                member: stored.get(self._tagger.ids[member], p) for member, p in senses.items()
-            }
-        return senses, context
-
-    def _batch(self, docs: Sequence[Doc | Span], language: str | None = None) -> Batch:
-        language = language or self._tagger.part.language
-        if language not in self._word_ids:
-            self._word_ids[language] = WordIds(self.table.part(language).lexicon)
-        return Batch(docs, self._word_ids[language])
-
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
-        batch = self._batch(docs)
-        tagging = self._tagger.tag(batch.text, translations)
+        tagger, attributes = self._ready(), self._attributes
+        batch = Batch(docs, self._speller(tagger.part))
         for doc in docs:
-            self._attributes.reset(doc)
-        self._attributes.write(batch.tags(self._tagger, tagging), self.threshold)
+            attributes.reset(doc)
+        # Places in a translation are relative to the whole text.
+        for offset, text in [(0, batch.text)] if translations else batch.stretches():
+            tagging = tagger.tag(text, translations)
+            attributes.write(batch.tags(tagger, tagging, offset), self.threshold)
+        if self.spans_key is not None:
+            for doc in docs:
+                doc.spans[self.spans_key] = attributes.spans(doc)
+
+    def _speller(self, part: LanguagePart) -> Speller:
+        spellers = self._spellers
+        if part not in spellers:
+            spellers[part] = Speller(part.lexicon)
+        return spellers[part]
+
+    def _ready(self) -> Tagger:
+        if self._tagger is None:
+            if self._source is False:
+                raise TableError(
+                    f"The pipe '{self.name}' has no table yet. "
+                    "Give it one with initialize(table=...), from_disk or from_bytes."
+                )
+            self.table = Table() if self._source in (None, True) else self._source  # type: ignore[assignment]
+        assert self._tagger is not None
+        return self._tagger
+
+    def initialize(
+        self,
+        get_examples: Callable | None = None,
+        *,
+        nlp: Language | None = None,
+        table: Table | str | Path | None = None,
+    ) -> None:
+        """Take `table`, or else keep the present one. Nothing is learned from the examples."""
+        if table is not None:
+            self.table = table
+        self._ready()
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save a copy of the table; `path` then serves wherever a table's folder does."""
+        write_table(Path(path), self.table.to_bytes())
+        with replacing(Path(path) / _SETTING_FILE) as scratch:
+            scratch.write_text(self._setting, "ascii")
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        file = Path(path) / _SETTING_FILE
+        setting = file.read_text("ascii") if file.exists() else self._setting
+        return self._restore(setting, partial(Table, path))
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps({"setting": self._setting, "table": self.table.to_bytes()})
+
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        try:
+            saved = srsly.msgpack_loads(content)
+            setting, table = saved["setting"], saved["table"]
+        except (ValueError, KeyError, TypeError) as error:
+            raise TableError("These bytes are not a saved polysynset pipe.") from error
+        return self._restore(setting, partial(Table.from_bytes, table))
+
+    def _restore(self, setting: str, saved_table: Callable[[], Table]) -> Self:
+        """Take the saved table, unless the pipeline is being loaded with another in its config."""
+        is_overridden = self._tagger is None and self._setting not in ("", setting)
+        self.initialize(table=None if is_overridden else saved_table())
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = vars(self) | {"_source": False, "_tagger": None, "_spellers": {}}
+        table = self.table.to_bytes() if self._tagger or self._source is not False else None
+        return _unpickle, (type(self), self.name, state, table)
+
+
+def _unpickle(cls: type[PolySynset], name: str, state: dict, table: bytes | None) -> PolySynset:
+    pipe = cls.__new__(cls)
+    pipe.name = name
+    vars(pipe).update(state)
+    pipe._attributes.register()
+    if table:
+        pipe.table = Table.from_bytes(table)
+    return pipe
+
+
+def _checked(doc: Doc) -> Doc:
+    if not isinstance(doc, Doc):
+        raise PolysynsetError(f"The pipe takes a Doc, not {type(doc).__name__}: use nlp(text).")
+    return doc
+
+
+def _batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
+    batch, words = [], 0
+    for doc in docs:
+        batch.append(doc)
+        words += len(doc)
+        if words >= BATCH_WORDS or len(batch) >= max_docs:
+            yield batch
+            batch, words = [], 0
+    if batch:
+        yield batch

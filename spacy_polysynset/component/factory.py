@@ -1,0 +1,68 @@
+"""From a pipeline's config to the pipe."""
+
+import traceback
+from collections.abc import Callable
+
+from spacy.language import Language
+
+from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
+from spacy_polysynset.component.pipe import DEFAULT_THRESHOLD, PolySynset
+from spacy_polysynset.component.scoring import SCORER, score_names
+from spacy_polysynset.errors import PolysynsetError
+
+
+@Language.factory(
+    "polysynset",
+    default_config={
+        "table": None,
+        "language": None,
+        "threshold": DEFAULT_THRESHOLD,
+        "context": True,
+        "attribute": DEFAULT_ATTRIBUTE,
+        "spans_key": None,
+        "scorer": {"@scorers": SCORER},
+    },
+    assigns=Attributes(DEFAULT_ATTRIBUTE).assigns,
+    # The pipe does not learn in training, so its scores must not pick the best model.
+    default_score_weights=dict.fromkeys(score_names(DEFAULT_ATTRIBUTE)),
+)
+def make_polysynset(
+    nlp: Language,
+    name: str,
+    table: str | bool | None,
+    language: str | None,
+    threshold: float,
+    context: bool,
+    attribute: str,
+    spans_key: str | None,
+    scorer: Callable | None,
+) -> PolySynset:
+    for other_name, other in nlp.components:
+        if isinstance(other, PolySynset) and other.attribute == attribute:
+            raise PolysynsetError(
+                f"The pipe '{other_name}' already writes token._.{attribute}. "
+                f'Give \'{name}\' another name for its tags: config={{"attribute": "my_sense"}}.'
+            )
+    pipe = PolySynset(
+        nlp.vocab,
+        name,
+        table=table,
+        language=language or str(nlp.lang),
+        threshold=threshold,
+        context=context,
+        attribute=attribute,
+        spans_key=spans_key,
+        scorer=scorer,
+    )
+    if table is not False and not _is_loading_pipeline():
+        pipe.initialize()
+    return pipe
+
+
+def _is_loading_pipeline() -> bool:
+    """Tell `spacy.load` and its like from `add_pipe`, which hand a factory the same arguments.
+
+    A pipeline that is being loaded gets its own table next, and the configured one may be gone.
+    """
+    loader = Language.from_config.__code__
+    return any(frame.f_code is loader for frame, _ in traceback.walk_stack(None))

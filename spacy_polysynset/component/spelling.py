@@ -1,0 +1,94 @@
+"""From tokens to the table's words, however they are typed or tokenised."""
+
+import re
+from collections.abc import Callable
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon
+from spacy_polysynset.words import normalise
+
+_MAX_CACHED = 500_000
+_MISSING = 2**31 - 1
+_COMBINING = re.compile("[\u0300-\u036f]")
+_SPACE = re.compile(r"\s")
+# A word with any punctuation that is inside it or ends an elision, or one mark.
+_PIECE = re.compile(r"[\w\u0300-\u036f]+(?:\S*[\w\u0300-\u036f])?['’]?|\S")
+_CLITIC = re.compile(r"(.+?)(n't|'\w+)")
+_ELISION = re.compile(r"(\w+')(.+)")
+
+
+class Pieces(NamedTuple):
+    """The words in one token. A unit must hold the words `first` to `last` to tag the token."""
+
+    words: list[int]
+    first: int = 0
+    last: int = 0
+
+
+class Speller:
+    """Remembers the word for each of spaCy's string hashes, which hold in any vocabulary.
+
+    spaCy's rules divide ALL CAPS and decomposed accents unlike the plain spelling that the table
+    learned, and merged tokens hold several words. Such tokens and whitespace are *irregular*.
+    """
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._codes = {0: BOUNDARY_ID}
+        self._pieces: dict[str, Pieces] = {}
+
+    def codes(self, hashes: list[int], text_of: Callable[[int], str]) -> np.ndarray:
+        """Return each hash's word id, complemented if irregular. `text_of` takes an index."""
+        # A full cache is replaced, not emptied, as another thread may be reading it.
+        if len(self._codes) > _MAX_CACHED:
+            self._codes, self._pieces = {0: BOUNDARY_ID}, {}
+        known = self._codes
+        codes = np.fromiter(map(known.get, hashes, repeat(_MISSING)), np.int64, len(hashes))
+        for i in (codes == _MISSING).nonzero()[0].tolist():
+            key = hashes[i]
+            if key not in known:
+                text = text_of(i)
+                word = self.lexicon.word_id(text)
+                known[key] = ~word if _is_irregular(text) else word
+            codes[i] = known[key]
+        return codes
+
+    def pieces(self, text: str) -> Pieces:
+        """Divide an irregular token into words."""
+        pieces = self._pieces.get(text)
+        if pieces is None:
+            pieces = self._pieces[text] = self._divide(text)
+        return pieces
+
+    def whole_word(self, text: str) -> int | None:
+        return self.lexicon.ids.get(normalise(text))
+
+    def _divide(self, text: str) -> Pieces:
+        if text.isspace():
+            return Pieces([BOUNDARY_ID] if text.count("\n") > 1 else [])
+        # A final stop that the tokeniser left on capitals belongs to an abbreviation.
+        is_plain = not _SPACE.search(text) and not _COMBINING.search(text)
+        is_known = _SPACE.search(text) and self.whole_word(text) is not None
+        chunks = [text] if is_plain or is_known else _PIECE.findall(text)
+        words = [self.lexicon.word_id(part) for chunk in chunks for part in self._parts(chunk)]
+        content = [i for i, w in enumerate(words) if w == UNKNOWN_ID or self.lexicon.is_content[w]]
+        return Pieces(words, content[0], content[-1]) if content else Pieces(words)
+
+    def _parts(self, chunk: str) -> list[str]:
+        """Divide at an apostrophe or at hyphens, if that gives words that the table knows."""
+        word, ids = normalise(chunk), self.lexicon.ids
+        if word not in ids or word.endswith("n't"):
+            ways = [match.groups() for p in (_CLITIC, _ELISION) if (match := p.fullmatch(word))]
+            for parts in [*ways, re.split("(-)", word)]:
+                if all(part in ids for part in parts):
+                    return list(parts)
+        return [chunk]
+
+
+def _is_irregular(text: str) -> bool:
+    if text.isupper():
+        return len(text) > 1
+    return not text.isalpha() and bool(_SPACE.search(text) or _COMBINING.search(text))

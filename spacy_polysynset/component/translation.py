@@ -1,0 +1,49 @@
+"""Ranking the translations of a token or span in its context."""
+
+import numpy as np
+from spacy.tokens import Span, Token
+
+from spacy_polysynset.component.attributes import Attributes
+from spacy_polysynset.component.batch import Batch
+from spacy_polysynset.component.spelling import Speller
+from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, Units
+from spacy_polysynset.table.tagger import Tagger
+
+# Tokens that are read on each side, which is more than the context models use.
+_REACH = 100
+
+
+def readings(item: Token | Span, attributes: Attributes) -> list[Span]:
+    """Return what `item` may stand for: itself, and failing that the unit that gives its tag."""
+    span = item.doc[item.i : item.i + 1] if isinstance(item, Token) else item
+    unit = attributes.unit_of(span[0]) if len(span) == 1 else attributes.unit_for(span)
+    return [span] if unit is None or unit == span else [span, unit]
+
+
+def rank_translations(
+    span: Span, target: LanguagePart, tagger: Tagger, speller: Speller, attributes: Attributes
+) -> list[tuple[str, float]]:
+    """Return the translations of a span, or [] if it is not one word or phrase of the table."""
+    offset = max(span.start - _REACH, 0)
+    batch = Batch([span.doc[offset : span.end + _REACH]], speller)
+    first_row, end_row = span.start - offset + 1, span.end - offset + 1
+    start = batch.ends.searchsorted(first_row, "right")
+    end = batch.starts.searchsorted(end_row)
+    # In a token of several words, these are its last and its first content word.
+    if start >= end:
+        start, end = end - 1, start + 1
+    if not span.text.strip():
+        return []
+    found = speller.lexicon.segment(np.append(batch.text.words[start:end], BOUNDARY_ID))
+    if found.end[0] != end - start:
+        return []
+    unit = Units(np.array([start]), np.array([end]), found.unit[:1])
+    _, ranking, context = tagger.rank(batch.text, unit)
+    senses = dict(zip(ranking.options.tolist(), ranking.scores.tolist(), strict=True))
+    # The stored candidates may know more, from `tag_parallel`.
+    tagged = attributes.unit_of(span[0])
+    if (tagged.start, tagged.end) == (span.start, span.end):
+        stored = dict(attributes.get(span[0], attributes.candidates))
+        senses = {member: stored.get(tagger.ids[member], p) for member, p in senses.items()}
+    return tagger.translate(senses, context, target)
