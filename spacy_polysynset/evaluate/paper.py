@@ -1,24 +1,22 @@
 """The experiment of Shahid and Kazakov (2013), on its artificial corpus and on real tagging."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate import semeval
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
 from spacy_polysynset.evaluate.run import Run, Tagger
 from spacy_polysynset.evaluate.semeval import LANGUAGES, Gold, Item, Sentence
-from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, read_tsv, write_tsv
-from spacy_polysynset.wordnet.first_sense import PRINCETON, first_sense
-from spacy_polysynset.wordnet.lexicons import open_wordnet
+from spacy_polysynset.evaluate.trial_senses import TrialSenses
+from spacy_polysynset.evaluate.tsv import write_tsv
+from spacy_polysynset.wordnet.first_sense import PRINCETON
 
 TRIAL = f"{semeval.FOLDER}/Trial1"
-MODEL_LABELLED = "The sense inventory and the sentences' labels are model-labelled."
 NOT_COMPARABLE = (
     "The paper's inventory could not be obtained. Ours is coarser, and so optimistic: the two sets "
     "of figures do not compare, and show no win. PWN-MFS is low because WordNet 3.0 puts the shore "
@@ -28,76 +26,12 @@ NOT_COMPARABLE = (
 Votes = dict[str, float]
 
 
-class TrialSenses:
-    """The senses of the trial nouns, those their translations can express, and the gold labels."""
-
-    def __init__(self, run: Run, folder: Path | None) -> None:
-        self.notes = [] if folder else [MODEL_LABELLED]
-        self.folder = folder.resolve() if folder else PACKAGE_DATA / "trial-senses"
-        self.run = run
-        self.senses: dict[str, set[str]] = defaultdict(set)
-        for word, sense in self._read("senses", "word", "sense"):
-            self.senses[word].add(sense)
-        self.expressed: dict[tuple[str, str, str], frozenset[str]] = defaultdict(frozenset)
-        for word, lang, text, listed in self._read(
-            "inventory", "word", "lang", "translation", "senses"
-        ):
-            senses = {sense.strip() for sense in listed.split(",")} - {"", "-"}
-            if unknown := senses - self.senses[word]:
-                raise PolysynsetError(
-                    f"{self.folder / 'inventory.tsv'}: {text} has the sense {min(unknown)}, "
-                    f"which senses.tsv does not list for {word}."
-                )
-            self.expressed[word, lang, _key(text)] |= senses
-        self.gold: dict[Item, str] = {}
-        undecided = 0
-        for word, number, *labels in self._read(
-            "labels", "word", "instance", "label_a", "label_b", "label_c"
-        ):
-            [(label, votes)] = Counter(labels).most_common(1)
-            if votes >= 2 and label and number.isdecimal():
-                self.gold[word, int(number)] = label
-            else:
-                undecided += 1
-        if undecided:
-            self.notes.append(f"Left out for lack of a majority label: {undecided}.")
-
-    def _read(self, name: str, *columns: str) -> list[list[str]]:
-        return read_tsv(self.run.file(self.folder / f"{name}.tsv"), *columns)
-
-    def check_items(self, known: set[Item]) -> None:
-        if unknown := set(self.gold) - known:
-            word, number = min(unknown)
-            raise PolysynsetError(
-                f"{self.folder / 'labels.tsv'}: the trial has no {word} {number}."
-            )
-
-    def accuracy(self, name: str, votes: dict[Item, Votes], **references: float) -> Figure:
-        right = [_winner(votes[item]) == label for item, label in self.gold.items()]
-        return measure(name, right, self.commonest_is_right(), "GS-MFS", references=references)
-
-    def commonest_is_right(self) -> list[bool]:
-        counts = Counter((word, label) for (word, _), label in self.gold.items())
-        commonest = {word: label for (word, label), _ in reversed(counts.most_common())}
-        return [commonest[word] == label for (word, _), label in self.gold.items()]
-
-    def first_sense_is_right(self) -> list[bool]:
-        wordnet = open_wordnet(PRINCETON)
-        first = {
-            word: label
-            for word, synset, label in self._read("wordnet", "word", "synset", "sense")
-            if (sense := first_sense(wordnet, word, "NOUN")) and sense.synset().id.endswith(synset)
-        }
-        return [first.get(word) == label for (word, _), label in self.gold.items()]
-
-
 def evaluate_artificial(
     run: Run, inventory: Path | None = None, corpus: Path | None = None
 ) -> Result:
     """Disambiguate every combination of the translators' choices, and write them to `corpus`."""
-    trial = TrialSenses(run, inventory)
     gold = semeval.read_gold(run.file(f"{TRIAL}_gold.zip"))
-    trial.check_items(set(gold["fr"]))
+    trial = TrialSenses(run, inventory, gold["fr"])
     votes: dict[Item, Votes] = {item: defaultdict(float) for item in trial.gold}
     after: dict[Item, float] = {}
     for item in trial.gold:
@@ -120,7 +54,7 @@ def evaluate_artificial(
 
     reduction = {item: 1 - left / len(trial.senses[item[0]]) for item, left in after.items()}
     figures = [
-        trial.accuracy("accuracy", votes, paper=86),
+        _accuracy(trial, votes, paper=86),
         measure("GS-MFS", trial.commonest_is_right(), references={"paper": 59}),
         measure("PWN-MFS", trial.first_sense_is_right(), references={"paper": 52}),
         measure("polysemy reduction", list(reduction.values()), references={"paper (over)": 36}),
@@ -142,7 +76,7 @@ def combinations(
     """Yield each choice of one translation per language, its weight, and its common senses."""
     choices = [
         [
-            (word, count / sum(gold[lang][item].values()), trial.expressed[item[0], lang, word])
+            (word, count / sum(gold[lang][item].values()), trial.expressed(item[0], lang, word))
             for word, count in gold[lang][item].items()
             if count
         ]
@@ -155,9 +89,8 @@ def combinations(
 
 def evaluate_real(run: Run, inventory: Path | None = None) -> Result:
     """Tag the English alone, and let the predicted translations vote for a sense."""
-    trial = TrialSenses(run, inventory)
     sentences = semeval.read_sentences(run.file(f"{TRIAL}_input.zip"))
-    trial.check_items(set(sentences))
+    trial = TrialSenses(run, inventory, sentences)
     tagger, langs = run.tagger("en"), run.languages(LANGUAGES)
     votes = {item: _vote(tagger, trial, item[0], sentences[item], langs) for item in trial.gold}
     misses = [
@@ -166,7 +99,7 @@ def evaluate_real(run: Run, inventory: Path | None = None) -> Result:
         if _winner(votes[item]) != label
     ]
     notes = [*trial.notes, "These sentences also serve for tuning: this is a development figure."]
-    figures = [trial.accuracy("accuracy", votes)]
+    figures = [_accuracy(trial, votes)]
     return run.result("paper-real", figures, notes, misses, split="dev", langs=",".join(langs))
 
 
@@ -179,17 +112,18 @@ def _vote(
     votes: Votes = defaultdict(float)
     for lang in langs:
         for translation, probability in tagger.pipe.translate(unit, lang):
-            senses = trial.expressed[noun, lang, _key(translation)]
+            senses = trial.expressed(noun, lang, translation)
             for sense in senses:
                 votes[sense] += probability / len(senses)
     return votes
+
+
+def _accuracy(trial: TrialSenses, votes: dict[Item, Votes], **references: float) -> Figure:
+    right = [_winner(votes[item]) == label for item, label in trial.gold.items()]
+    return measure("accuracy", right, trial.commonest_is_right(), "GS-MFS", references=references)
 
 
 def _winner(votes: Votes) -> str:
     """The sense with most votes, or nothing on a tie."""
     leaders = [sense for sense in votes if math.isclose(votes[sense], max(votes.values()))]
     return leaders[0] if len(leaders) == 1 else ""
-
-
-def _key(translation: str) -> str:
-    return translation.lower().replace("'", "")

@@ -10,13 +10,15 @@ from typing import NamedTuple
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate.figures import Result, measure
 from spacy_polysynset.evaluate.run import Run
-from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, read_tsv, write_tsv
+from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, numbered_rows, write_tsv
 from spacy_polysynset.table import Table
 
 SAMPLE_SIZE = 200
 LANGUAGES = ("en", "fr")
 BUNDLED_LABELS = PACKAGE_DATA / "phrases.tsv"
-LABELS = {"yes": True, "no": False}
+LABELS = dict.fromkeys(["yes", "y", "true", "1"], True) | dict.fromkeys(
+    ["no", "n", "false", "0"], False
+)
 
 
 class Phrase(NamedTuple):
@@ -85,9 +87,9 @@ def _luck(phrase: Phrase) -> float:
 def _read_labels(paths: Sequence[Path]) -> dict[str, bool]:
     known = {}
     for path in paths:
-        for key, phrase, label in read_tsv(path, "id", "phrase", "right"):
+        for line, (key, label) in numbered_rows(path, "id", "right").items():
             if label.lower() in LABELS:
-                known[key] = LABELS[label.lower()]
+                known[key.lower()] = LABELS[label.lower()]
             elif label:
-                raise PolysynsetError(f'{path}: "{phrase}" is labelled {label}; write yes or no.')
+                raise PolysynsetError(f"{path}:{line}: the label is {label!r}; write yes or no.")
     return known

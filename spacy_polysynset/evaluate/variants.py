@@ -51,5 +51,6 @@ class Variants:
         """Return `run` on a new table, which lasts until the block that opened `self` ends."""
         settings = Settings.load(self.config, {"wordnet.lexicons": list(self.wordnets)} | overrides)
         table = Path(mkdtemp(dir=self._scratch.name)) / "table"
-        build(self.corpus, table, settings=settings, work=Path(self._scratch.name) / "work")
+        work = Path(self._scratch.name) / "work"
+        build(self.corpus, table, settings=settings, concordance=False, work=work)
         return replace(run, table_path=table)

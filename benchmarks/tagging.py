@@ -1,0 +1,175 @@
+"""Tagging speed, beside spaCy's tokeniser, spacy-wordnet and NLTK's Lesk.
+
+    python benchmarks/tagging.py english.txt [--table TABLE] [--output metrics/speed.json]
+
+The text has one sentence a line. Times are CPU time on one thread. Each round is a fresh process,
+so that a first pass really is one. Unless you pass --no-peers, first run:
+
+    pip install nltk && pip install --no-deps spacy-wordnet
+    python -m nltk.downloader wordnet omw-1.4 && python -m spacy download en_core_web_md
+"""
+
+import argparse
+import gc
+import multiprocessing
+import os
+import resource
+import sys
+import time
+from collections import deque
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
+from pathlib import Path
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc, DocBin
+
+SHORT_SENTENCE = "They walked along the bank of the river."
+DOC_LENGTHS = (1_000, 10_000, 100_000)
+PEER_SENTENCES = 2_000
+HEAVY_MODULES = ("numba", "wn", "simplemma")
+
+
+def seconds(work):
+    """CPU time to exhaust a lazy iterable."""
+    gc.collect()
+    start = time.process_time()
+    deque(work, maxlen=0)
+    return time.process_time() - start
+
+
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+
+
+def time_loading(config):
+    nlp = spacy.blank("en")
+    memory, start = resident_megabytes(), time.process_time()
+    pipe = nlp.add_pipe("polysynset", config=config)
+    added = time.process_time()
+    nlp(SHORT_SENTENCE)
+    return pipe, {
+        "add_pipe, s": added - start,
+        "add_pipe and first sentence, s": time.process_time() - start,
+        "add_pipe and first sentence, MB": resident_megabytes() - memory,
+        "of numba, wn and simplemma, imported": sum(name in sys.modules for name in HEAVY_MODULES),
+    }
+
+
+def time_stream(pipe, texts):
+    tokenizer = spacy.blank("en").tokenizer
+    first, second = ([tokenizer(text) for text in texts] for _ in range(2))
+    thousands = sum(map(len, first)) / 1000
+    warm = seconds(map(tokenizer, texts))
+    first_pass, repeated = seconds(pipe.pipe(first)), seconds(pipe.pipe(second))
+    return {
+        "warm tokeniser, 1,000 words/s": thousands / warm,
+        "pipe, first pass, 1,000 words/s": thousands / first_pass,
+        "pipe, repeated, 1,000 words/s": thousands / repeated,
+        "first pass, times the warm tokeniser's time": first_pass / warm,
+    }
+
+
+def time_latency(config, calls=2_000):
+    bare, tagging = spacy.blank("en"), spacy.blank("en")
+    tagging.add_pipe("polysynset", config=config)
+    tagging(SHORT_SENTENCE)
+    without, with_pipe = (seconds(map(nlp, [SHORT_SENTENCE] * calls)) for nlp in (bare, tagging))
+    return {"added to nlp(short sentence), ms": 1000 * (with_pipe - without) / calls}
+
+
+def time_long_docs(pipe, texts):
+    nlp = spacy.blank("en")
+    tokens = (token.text for text in cycle(texts) for token in nlp(text))
+    words = list(islice(tokens, max(DOC_LENGTHS)))
+    times = {}
+    for length in DOC_LENGTHS:
+        docs = [Doc(nlp.vocab, words[at : at + length]) for at in range(0, len(words), length)]
+        times[f"{length:,}-token Docs, µs a token"] = 1e6 * seconds(map(pipe, docs)) / len(words)
+    return times
+
+
+def time_peers(analysed, ours):
+    """The peers get their lemmas and POS for free, and are compared at their best."""
+    from nltk.corpus import wordnet
+    from nltk.wsd import lesk
+    from spacy_wordnet.wordnet_annotator import WordnetAnnotator
+
+    letters = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+
+    def tag_with_lesk(doc):
+        words = [token.text for token in doc]
+        return [lesk(words, t.lemma_, letters[t.pos_]) for t in doc if t.pos_ in letters]
+
+    nlp, times = spacy.blank("en"), {}
+    docs = list(DocBin().from_bytes(analysed).get_docs(nlp.vocab))
+    peers = {"spacy-wordnet": WordnetAnnotator(nlp, "wordnet"), "NLTK's Lesk": tag_with_lesk}
+    wordnet.ensure_loaded()
+    for name, tag in peers.items():
+        # Both read through one cache of synsets, which would warm the second's first pass.
+        wordnet._synset_offset_cache.clear()
+        for attempt in ("first pass", "repeated"):
+            speed = sum(map(len, docs)) / 1000 / seconds(map(tag, docs))
+            times[f"{name}, {attempt}, 1,000 words/s"] = speed
+        times[f"our first pass, times the speed of {name} repeated"] = ours / speed
+    return times
+
+
+def one_round(config, texts, analysed):
+    pipe, times = time_loading(config)
+    times |= time_stream(pipe, texts) | time_latency(config) | time_long_docs(pipe, texts)
+    if analysed:
+        times |= time_peers(analysed, times["pipe, first pass, 1,000 words/s"])
+    return times
+
+
+def main():
+    # Imported here, to keep them out of the processes that measure add_pipe.
+    from spacy_polysynset.corpus.lines import read_lines
+    from spacy_polysynset.evaluate.figures import RESAMPLES, SEED, Figure
+    from spacy_polysynset.evaluate.run import Run, load_trained
+
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("text", type=Path)
+    parser.add_argument("--table", type=Path)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--peers", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--output", type=Path)
+    options = parser.parse_args()
+
+    run = Run(options.table)
+    texts = list(read_lines(run.file(options.text.resolve())))
+    config = {"table": str(options.table)} if options.table else {}
+    analysed = None
+    if options.peers:
+        analysed = DocBin(docs=load_trained("en").pipe(texts[:PEER_SENTENCES])).to_bytes()
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as pool:
+        jobs = [pool.submit(one_round, config, texts, analysed) for _ in range(options.rounds)]
+        rounds = [job.result() for job in jobs]
+
+    figures = []
+    for name in rounds[0]:
+        values = [times[name] for times in rounds]
+        resamples = np.random.default_rng(SEED).choice(values, (RESAMPLES, len(values)))
+        interval = np.percentile(np.median(resamples, axis=1), [2.5, 97.5]).round(3).tolist()
+        figures.append(Figure(name, round(float(np.median(values)), 3), len(values), interval))
+    notes = [
+        f"Medians of rounds in fresh processes: CPU time, one thread, {len(texts):,} sentences."
+    ]
+    if options.peers:
+        notes.append(f"The peers tag the first {PEER_SENTENCES:,}; spacy-wordnet picks no sense.")
+    result = run.result("speed", figures, notes, split=None)
+    if options.output:
+        result.save(options.output)
+    print(result)
+
+
+if __name__ == "__main__":
+    main()

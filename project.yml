@@ -1,0 +1,232 @@
+title: "spacy-polysynset: build a table and reproduce every figure"
+description: >-
+  `all` builds a table from a corpus, scores a table (the bundled one unless you say otherwise) on
+  every benchmark, and renders `metrics/report.md`. Run `install` once first. To change a variable,
+  name the folder too: `python -m spacy project run all . --vars.data /my/data`.
+
+vars:
+  # Benchmark files and corpora. `fetch` fills it.
+  data: "assets"
+  # What `build` reads and writes. `corpus` is one file or folder.
+  corpus: "examples/corpus"
+  config: "configs/default.cfg"
+  built: "tables/custom"
+  # What the benchmarks score, and where their results go.
+  table: "spacy_polysynset/bundled"
+  split: "test"
+  metrics: "metrics"
+
+workflows:
+  all:
+    - fetch
+    - build
+    - contrasts
+    - clwsd
+    - elexis
+    - all-words
+    - paper-artificial
+    - paper-real
+    - flores
+    - phrases
+    - calibration
+    - paradigms
+    - links
+    - ablation
+    - report
+  custom:
+    - build
+  bundled:
+    - build-bundled
+  europarl:
+    - fetch
+    - fetch-europarl
+    - build-europarl
+    - score-europarl
+
+# Every step depends on the package, so that it runs again when the code changes.
+commands:
+  - name: install
+    help: "Download the wordnets and trained pipelines that the benchmarks use."
+    script:
+      - python -m wn download omw-en:1.4 omw-fr:1.4 omw-es:1.4 omw-it:1.4 omw-nl:1.4 omw-el:1.4
+      - python -m spacy download en_core_web_md
+      - python -m spacy download de_core_news_md
+      - python -m spacy download fr_core_news_md
+      - python -m spacy download es_core_news_md
+      - python -m spacy download it_core_news_md
+      - python -m spacy download nl_core_news_md
+      - python -m spacy download el_core_news_md
+
+  # Not `assets`, which reports success after a failed download or a wrong checksum.
+  - name: fetch
+    help: "Download the public benchmark files that are missing, and verify them all."
+    script:
+      - python -m spacy_polysynset evaluate fetch --data "${vars.data}"
+
+  - name: build
+    help: "Build a table from a corpus and a config."
+    script:
+      - python -m spacy_polysynset build "${vars.corpus}" --config "${vars.config}" -o "${vars.built}"
+    # Two bare variables side by side would be joined into one path.
+    deps: ["${vars.corpus}", spacy_polysynset, "${vars.config}"]
+    outputs: ["${vars.built}"]
+
+  - name: contrasts
+    help: "Pairs of plain sentences that use one word in two senses."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate contrasts -o "${vars.metrics}/contrasts.json"
+        --table "${vars.table}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/contrasts.json"]
+
+  - name: clwsd
+    help: "Translating nouns in context (SemEval-2010 Task 3)."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate clwsd -o "${vars.metrics}/clwsd.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/clwsd.json"]
+
+  - name: elexis
+    help: "WordNet senses and same-sense accuracy, alone and with translations."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate elexis -o "${vars.metrics}/elexis.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/elexis.json"]
+
+  - name: all-words
+    help: "WordNet senses on the English all-words sets."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate all-words -o "${vars.metrics}/all-words.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/all-words.json"]
+
+  - name: paper-artificial
+    help: "The paper's experiment, on a perfectly aligned corpus."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate paper-artificial -o "${vars.metrics}/paper-artificial.json"
+        --data "${vars.data}" --write-corpus tables/artificial-corpus.tsv
+    deps: [spacy_polysynset]
+    outputs: ["${vars.metrics}/paper-artificial.json", tables/artificial-corpus.tsv]
+
+  - name: paper-real
+    help: "The paper's 100 sentences, tagged from the English alone."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate paper-real -o "${vars.metrics}/paper-real.json"
+        --table "${vars.table}" --data "${vars.data}"
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/paper-real.json"]
+
+  - name: flores
+    help: "Coverage of content words, and agreement between languages."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate flores -o "${vars.metrics}/flores.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/flores.json"]
+
+  - name: phrases
+    help: "The share of sampled phrases that are labelled right."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate phrases -o "${vars.metrics}/phrases.json"
+        --table "${vars.table}"
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/phrases.json"]
+
+  - name: calibration
+    help: "Calibration error on the rows that the build held out."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate calibration -o "${vars.metrics}/calibration.json"
+        --table "${vars.table}"
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/calibration.json"]
+
+  - name: paradigms
+    help: "Learned paradigms, from a small table built without a lemmatiser."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate paradigms -o "${vars.metrics}/paradigms.json"
+        --config configs/bundled.cfg --data "${vars.data}" --split ${vars.split}
+    deps: [configs/bundled.cfg, "${vars.data}/corpora", spacy_polysynset]
+    outputs: ["${vars.metrics}/paradigms.json"]
+
+  - name: links
+    help: "WordNet links, from small tables built without the French or Spanish wordnet."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate links -o "${vars.metrics}/links.json"
+        --config configs/bundled.cfg --data "${vars.data}"
+    deps: [configs/bundled.cfg, "${vars.data}/corpora", spacy_polysynset]
+    outputs: ["${vars.metrics}/links.json"]
+
+  - name: ablation
+    help: "What each step and language contributes. It builds twelve small tables."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate ablation -o "${vars.metrics}/ablation.json"
+        --config configs/bundled.cfg --data "${vars.data}" --split ${vars.split}
+    deps: [configs/bundled.cfg, "${vars.data}/corpora", spacy_polysynset]
+    outputs: ["${vars.metrics}/ablation.json"]
+
+  - name: speed
+    help: "Time tagging beside its peers. Run it on an idle machine; see the script for its needs."
+    script:
+      - >-
+        python benchmarks/tagging.py "${vars.data}/corpora/wmtnews/wmtnews.en.xz"
+        --table "${vars.table}" --output "${vars.metrics}/speed.json"
+
+  - name: report
+    help: "Render the results as one page with plots."
+    script:
+      - python -m spacy_polysynset evaluate report "${vars.metrics}"
+
+  - name: build-bundled
+    help: "Rebuild the bundled table. It needs our converted copies of its seven corpora."
+    script:
+      - >-
+        python -m spacy_polysynset build --config configs/bundled.cfg --no-concordance
+        -o spacy_polysynset/bundled
+        "${vars.data}/corpora/europarl7"
+        "${vars.data}/corpora/comtrans"
+        "${vars.data}/corpora/europarl-enfr"
+        "${vars.data}/corpora/tatoeba"
+        "${vars.data}/corpora/ntrex"
+        "${vars.data}/corpora/pud"
+        "${vars.data}/corpora/bible"
+    deps: [configs/bundled.cfg, "${vars.data}/corpora", spacy_polysynset]
+    outputs: [spacy_polysynset/bundled]
+
+  - name: fetch-europarl
+    help: "Download Europarl v7 in the paper's seven languages (over 1 GB)."
+    script:
+      - python -m spacy_polysynset evaluate fetch --europarl --data "${vars.data}"
+
+  # The corpus is not among the deps, as a checksum would read each file into memory.
+  - name: build-europarl
+    help: "Build a table from the whole of Europarl."
+    script:
+      - >-
+        python -m spacy_polysynset build "${vars.data}/corpora/europarl"
+        --config "${vars.config}" --wordnet omw-en:1.4 --no-concordance -o tables/europarl
+    deps: ["${vars.config}", spacy_polysynset]
+    outputs: [tables/europarl]
+
+  - name: score-europarl
+    help: "Score that table on cross-lingual WSD, whose published systems trained on the same."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate clwsd -o "${vars.metrics}/europarl.json"
+        --table tables/europarl --data "${vars.data}" --split ${vars.split}
+    deps: [tables/europarl, spacy_polysynset]
+    outputs: ["${vars.metrics}/europarl.json"]
