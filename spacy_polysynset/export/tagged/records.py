@@ -6,26 +6,37 @@ from typing import Any
 from rich.cells import cell_len
 from spacy.tokens import Doc, DocBin, Span, Token
 
+from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
 from spacy_polysynset.export.output import json_line, printable
-from spacy_polysynset.export.tagged.passages import MISC, Passage, Sentence
+from spacy_polysynset.export.tagged.passages import MISC, Passage, Sentence, Side
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
 Label = Callable[[str], str]
 
+_STORED = Attributes(DEFAULT_ATTRIBUTE)
+
 
 def _tags(doc: Doc) -> Iterator[tuple[Span, str, float, str]]:
     """Yield each tagged word or phrase with its synset, score and ILI."""
-    for span in doc._.polysynsets:
-        stored = span[0]._
-        yield span, stored.polysynset, stored.polysynset_score, stored.polysynset_ili
+    scores, ilis = (_STORED.column(doc, name) for name in (_STORED.score, _STORED.ili))
+    for span in _STORED.spans(doc):
+        yield span, span.label_, scores[span.start], ilis[span.start]
+
+
+def _text_of(side: Side, doc: Doc) -> str:
+    return side if isinstance(side, str) else doc.text.rstrip()
 
 
 def _text(tagged: Tagged, label: Label) -> bytes:
     lines = []
     for passage, docs in tagged:
         for language, doc in docs.items():
-            lines.append(f"{language}: {doc.text}" if passage.is_parallel else doc.text)
-            tags = [(span.text, synset, score) for span, synset, score, _ in _tags(doc)]
+            whole = _text_of(passage.sides[language], doc)
+            lines.append(f"{language}: {whole}" if passage.is_parallel else whole)
+            tags = [
+                (whole[span.start_char : span.end_char], synset, score)
+                for span, synset, score, _ in _tags(doc)
+            ]
             width = max((cell_len(text) for text, _, _ in tags), default=0)
             lines += [
                 f"  {text}{' ' * (width - cell_len(text))}  {score:.2f}  {synset}  {label(synset)}"
@@ -36,8 +47,7 @@ def _text(tagged: Tagged, label: Label) -> bytes:
 
 
 def _jsonl(tagged: Tagged, label: Label) -> bytes:
-    def described(doc: Doc) -> dict[str, Any]:
-        text = doc.text
+    def described(text: str, doc: Doc) -> dict[str, Any]:
         spans = [
             {
                 "start": span.start_char,
@@ -56,7 +66,7 @@ def _jsonl(tagged: Tagged, label: Label) -> bytes:
     for passage, docs in tagged:
         record: dict[str, Any] = {"file": passage.file, "line": passage.line}
         for language, doc in docs.items():
-            side = described(doc)
+            side = described(_text_of(passage.sides[language], doc), doc)
             record |= {language: side} if passage.is_parallel else {"lang": language, **side}
         lines.append(json_line(record))
     return "".join(lines).encode(errors="backslashreplace")

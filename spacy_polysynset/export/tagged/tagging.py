@@ -75,8 +75,14 @@ class PassageTagger:
     def tag(self, passages: list[Passage]) -> list[dict[str, Doc]]:
         """Return each passage's tagged docs by language."""
         rows: list[dict[str, Any]] = [dict(passage.sides) for passage in passages]
+        languages = dict.fromkeys(language for row in rows for language in row)
+        is_unused = self._trained.keys().isdisjoint(map(base_language, languages))
+        if self._trained and is_unused and not passages[0].is_parallel:
+            raise PolysynsetError(
+                f"--model is for {', '.join(self._trained)}, but {passages[0].file} is in {', '.join(languages)}."
+            )
         pipes = {}
-        for language in dict.fromkeys(language for row in rows for language in row):
+        for language in languages:
             nlp, pipes[language] = self._pipeline(language)
             having = [row for row in rows if language in row]
             docs = _analyse(nlp, [row[language] for row in having])
