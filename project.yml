@@ -27,6 +27,7 @@ workflows:
     - paper-artificial
     - paper-real
     - flores
+    - retrieval
     - phrases
     - calibration
     - paradigms
@@ -133,6 +134,15 @@ commands:
         --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/flores.json"]
+
+  - name: retrieval
+    help: "Finding a sentence's translation by its bag of synsets."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate retrieval -o "${vars.metrics}/retrieval.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/retrieval.json"]
 
   - name: phrases
     help: "The share of sampled phrases that are labelled right."

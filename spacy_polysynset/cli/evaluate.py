@@ -49,6 +49,7 @@ TAGGING_BENCHMARKS = {
     "contrasts": "Pairs of plain sentences that use one word in two senses.",
     "clwsd": "Translating nouns in context (SemEval-2010 Task 3).",
     "flores": "Coverage of content words, and agreement between languages.",
+    "retrieval": "Finding a sentence's translation by its bag of synsets.",
     "elexis": "WordNet senses and same-sense accuracy, alone and with translations.",
     "all-words": "WordNet senses on the English all-words sets.",
 }

@@ -16,6 +16,7 @@ TITLES = {
     "paper-artificial": "The paper's experiment: its artificial corpus",
     "paper-real": "The paper's sentences, from the English alone",
     "flores": "Coverage and agreement",
+    "retrieval": "Finding translations by bag of synsets",
     "phrases": "Phrases",
     "calibration": "Calibration",
     "paradigms": "Learned paradigms",

@@ -1,0 +1,69 @@
+"""Finding a sentence's translation by its bag of synsets, on FLORES-200."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from scipy.sparse import csr_matrix, diags_array, vstack
+from spacy.tokens import Doc
+
+from spacy_polysynset.corpus.lines import read_lines
+from spacy_polysynset.evaluate.figures import Result, measure
+from spacy_polysynset.evaluate.flores import DEV_LANGUAGES, DEV_STEP, LANGUAGES
+from spacy_polysynset.evaluate.run import Run
+from spacy_polysynset.features import bag_of_synsets
+from spacy_polysynset.ragged import Ragged
+from spacy_polysynset.words import has_letter
+
+QUERY_LANGUAGE = "en"
+
+
+def evaluate(run: Run) -> Result:
+    """Rank all of a language's sentences for each English one. A tie is a miss."""
+    offered = LANGUAGES if run.split == "test" else DEV_LANGUAGES
+    queries = _tagged(run, QUERY_LANGUAGE)
+    query_bags = bag_of_synsets(queries, run.table)
+    figures, misses = [], []
+    for lang in run.languages(lang for lang in offered if lang != QUERY_LANGUAGE):
+        docs = _tagged(run, lang)
+        ours = _similarities(vstack([query_bags, bag_of_synsets(docs, run.table)]), len(queries))
+        theirs = _similarities(_bag_of_words([*queries, *docs]), len(queries))
+        hits = _is_first(ours)
+        name = f"{QUERY_LANGUAGE}-{lang} at rank one"
+        figures.append(measure(name, hits, _is_first(theirs), "bag of words"))
+        misses += [f"{queries[i]}  finds  {docs[ours[i].argmax()]}" for i in np.flatnonzero(~hits)]
+    notes = ["Both kinds of bag are weighted by inverse document frequency and compared by cosine."]
+    return run.result("retrieval", figures, notes, misses)
+
+
+def _tagged(run: Run, lang: str) -> list[Doc]:
+    corpus, step = ("flores", 1) if run.split == "test" else ("wmtnews", DEV_STEP)
+    lines = read_lines(run.file(f"corpora/{corpus}/{corpus}.{lang}.xz"))
+    return list(run.tagger(lang).nlp.pipe(islice(lines, 0, None, step)))
+
+
+def _bag_of_words(docs: Sequence[Doc]) -> csr_matrix:
+    """Count lower-cased words and numbers, of which languages share names and loans."""
+    ids: dict[int, int] = {}
+    words = Ragged.from_lists(
+        [
+            [ids.setdefault(t.lower, len(ids)) for t in doc if has_letter(t.text) or t.like_num]
+            for doc in docs
+        ]
+    )
+    bags = csr_matrix((np.ones(len(words.values)), words.values, words.offsets))
+    bags.sum_duplicates()
+    return bags
+
+
+def _similarities(bags: csr_matrix, queries: int) -> np.ndarray:
+    """Compare the first `queries` rows with each of the others."""
+    frequencies = np.asarray(bags.minimum(1).sum(axis=0)).ravel()
+    weighted = bags.sqrt() @ diags_array(np.log((1 + bags.shape[0]) / (1 + frequencies)))
+    lengths = np.sqrt(np.asarray(weighted.power(2).sum(axis=1)).ravel())
+    rows = (diags_array(1 / lengths.clip(1e-9)) @ weighted).tocsr()
+    return (rows[:queries] @ rows[queries:].T).toarray()
+
+
+def _is_first(similarities: np.ndarray) -> np.ndarray:
+    return (similarities >= similarities.diagonal()[:, None]).sum(axis=1) == 1
