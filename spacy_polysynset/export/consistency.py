@@ -92,9 +92,9 @@ class _Pairs:
         self, source: LanguagePart, concordance: Concordance | None, examples: int
     ) -> None:
         self._source, self._concordance, self._examples = source, concordance, examples
+        self._location = lru_cache(maxsize=100_000)(self._locate)
         if concordance:
             self._uses = lru_cache(maxsize=32)(concordance.uses)
-            self._location = lru_cache(maxsize=100_000)(self._locate)
 
     def rivals(self, member: int, target: LanguagePart, min_count: int) -> list[Rival]:
         source = self._source

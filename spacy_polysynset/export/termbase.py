@@ -1,6 +1,7 @@
 """The entries of a table that are sure enough to export."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,9 @@ from spacy_polysynset.export.defaults import MIN_CONFIDENCE, MIN_COUNT
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
 from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.storage import BUNDLED
+
+_BUNDLED_LICENCE = "https://creativecommons.org/licenses/by-sa/4.0/"
 
 
 class Term(NamedTuple):
@@ -90,7 +94,9 @@ class Termbase:
 
     @property
     def licence(self) -> str:
-        return self.table.meta.get("licence", "")
+        """Known only for the bundled table."""
+        is_bundled = Path(self.table.archive.origin).resolve().parent == BUNDLED.resolve()
+        return _BUNDLED_LICENCE if is_bundled else ""
 
     def _select(self, part: LanguagePart) -> dict[int, list[Term]]:
         confidence = confidences(part)
