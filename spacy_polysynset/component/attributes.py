@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from spacy.attrs import IDX
 from spacy.tokens import Doc, Span, Token
 
 from spacy_polysynset.errors import PolysynsetError
@@ -149,4 +150,4 @@ class Attributes:
 
 
 def _characters(doc: Doc | Span) -> list[int]:
-    return doc.to_array(["IDX"]).ravel().tolist()
+    return doc.to_array([IDX]).ravel().tolist()

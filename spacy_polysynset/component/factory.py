@@ -2,13 +2,17 @@
 
 import traceback
 from collections.abc import Callable
+from importlib.metadata import version
 
 from spacy.language import Language
+from spacy.util import get_minor_version_range
 
 from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
 from spacy_polysynset.component.pipe import DEFAULT_THRESHOLD, PolySynset
 from spacy_polysynset.component.scoring import SCORER, score_names
 from spacy_polysynset.errors import PolysynsetError
+
+_PACKAGE = "spacy-polysynset"
 
 
 @Language.factory(
@@ -56,7 +60,16 @@ def make_polysynset(
     )
     if table is not False and not _is_loading_pipeline():
         pipe.initialize()
+    _require_this_package(nlp)
     return pipe
+
+
+def _require_this_package(nlp: Language) -> None:
+    """Make `spacy package` depend on us. By itself it finds only what setuptools has built."""
+    requirements = nlp.meta.get("requirements", [])
+    if not any(line.replace("_", "-").startswith(_PACKAGE) for line in requirements):
+        ours = _PACKAGE + get_minor_version_range(version(_PACKAGE))
+        nlp.meta["requirements"] = [*requirements, ours]
 
 
 def _is_loading_pipeline() -> bool:

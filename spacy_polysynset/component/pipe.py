@@ -76,7 +76,7 @@ class PolySynset(Pipe):
 
     @table.setter
     def table(self, table: Table | str | Path) -> None:
-        part = (table if isinstance(table, Table) else Table(table)).part(self.language)
+        part = (table if isinstance(table, Table) else Table(Path(table))).part(self.language)
         self._tagger = Tagger(part, self.context)
         self._spellers = {}
 
