@@ -12,6 +12,7 @@ from spacy_polysynset.cli.evaluate import evaluate
 from spacy_polysynset.cli.export import export
 from spacy_polysynset.cli.lookup import lookup
 from spacy_polysynset.cli.read import read
+from spacy_polysynset.cli.serve import serve
 from spacy_polysynset.cli.tag import tag
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.progress import stderr
@@ -33,6 +34,7 @@ def _group() -> None:
 app.command()(tag)
 app.command()(lookup)
 app.command()(build)
+app.command()(serve)
 app.command()(export)
 app.command()(consistency)
 app.command()(read)

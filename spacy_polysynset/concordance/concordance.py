@@ -65,7 +65,7 @@ class Uses(NamedTuple):
     members: dict[str, np.ndarray]
 
     def where(self, language: str, members: Sequence[int]) -> "Uses":
-        keep = np.flatnonzero(np.isin(self.members[language], members, kind="table"))
+        keep = np.flatnonzero(np.isin(self.members[language], members, kind="sort"))
         hits = Hits(self.hits.rows[keep], self.hits.places[keep])
         return Uses(self.synset_id, hits, {k: column[keep] for k, column in self.members.items()})
 

@@ -90,25 +90,25 @@ class Search:
         self.query, self.language = query, language
         self.sense, self.translation = sense, translation
         self.readings = read_query(query, self._vocabularies, self._concordance)
-        fitting = (
+        fitting = [
             found
             for found in self.readings
-            if language in (None, found.language) and reading in (None, found.text)
-        )
-        self.reading: Reading | None = next(fitting, None)
-        if sense and sense not in self._sense_counts:
+            if language in (None, found.language)
+            and reading in (None, found.text)
+            and (not sense or sense in self._count_senses(found))
+        ]
+        if sense and not fitting:
             raise PolysynsetError(f"{query!r} has no sense {sense!r} in this table.")
+        self.reading = fitting[0] if fitting else None
+        self._sense_counts = self._count_senses(fitting[0]) if fitting else {}
 
-    @cached_property
-    def _sense_counts(self) -> dict[str, int]:
-        """The reading's uses in each of its senses, the most frequent first."""
-        counts: Counter[str] = Counter()
-        if self.reading:
-            part = self._table.part(self.reading.language)
-            for unit in self.reading.units:
-                for member in part.members_of(unit):
-                    if part.synsets[member]:
-                        counts[self._table.ids[part.synsets[member]]] += int(part.counts[member])
+    def _count_senses(self, reading: Reading) -> dict[str, int]:
+        """Return a reading's uses in each of its senses, the most frequent first."""
+        part, counts = self._table.part(reading.language), Counter[str]()
+        for unit in reading.units:
+            for member in part.members_of(unit):
+                if part.synsets[member]:
+                    counts[self._table.ids[part.synsets[member]]] += int(part.counts[member])
         return dict(counts.most_common())
 
     @cached_property

@@ -1,0 +1,172 @@
+"""The routes. Each page has a twin under /api that gives its data as JSON."""
+
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from spacy_polysynset.concordance import Concordance, Concordancer
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.export.output import json_line
+from spacy_polysynset.web.downloads import MEDIA_TYPES, download
+from spacy_polysynset.web.guard import LOCAL_HOSTS, Guard
+from spacy_polysynset.web.pages import Pages
+from spacy_polysynset.web.parameters import Query, TagQuery, parse
+from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH, TextTagger
+
+# JSON may spend twelve bytes on a character.
+_MAX_BODY_BYTES = 13 * MAX_TEXT_LENGTH
+_STARTERS = 8
+
+
+def create_app(
+    table: str | Path | None = None,
+    *,
+    concordance: bool = True,
+    hosts: Collection[str] | None = LOCAL_HOSTS,
+) -> Starlette:
+    """Return an ASGI app for a table. It answers to the names in `hosts`; with None, to any."""
+    source = Concordancer.open(table, concordance=concordance)
+    source.warm_up()
+    site = _Site(source, Path(table).resolve().name if table else "Bundled table")
+    routes = [
+        Route("/", site.search_page),
+        Route("/row/{number:int}", site.row_page),
+        Route("/tag", site.tag_page),
+        Route("/download.{suffix}", site.download),
+        Route("/api/search", site.search),
+        Route("/api/row/{number:int}", site.row),
+        Route("/api/tag", site.tag, methods=["GET", "POST"]),
+        Route("/api/table", site.about),
+        Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
+    ]
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, hosts=hosts)],
+        exception_handlers={PolysynsetError: site.error, HTTPException: site.error},
+    )
+
+
+def _json(content: object, status: int = 200) -> Response:
+    return Response(json_line(content).encode(errors="replace"), status, None, "application/json")
+
+
+class _Site:
+    def __init__(self, source: Concordancer, title: str) -> None:
+        self._source, self._table = source, source.table
+        self._pages = Pages(source, title)
+        self._tagger = TextTagger(source.table)
+
+    def search(self, request: Request) -> Response:
+        query = parse(Query, request.query_params)
+        found = query.search(self._source).to_json(*query.window)
+        return _json(found | {"page": query.page, "per_page": query.per_page})
+
+    def search_page(self, request: Request) -> Response:
+        query = parse(Query, request.query_params)
+        if not query.q.strip():
+            return self._pages.render("home", query=query, starters=self._starters)
+        search = query.search(self._source)
+        pages = max(1, -(-search.hits.row_count // query.per_page))
+        if query.page > pages:
+            return RedirectResponse(query.changed(page=pages).url())
+        examples = list(search.examples(*query.window))
+        return self._pages.render(
+            "search", query=query, search=search, examples=examples, pages=pages
+        )
+
+    def download(self, request: Request) -> Response:
+        suffix = request.path_params["suffix"]
+        if suffix not in MEDIA_TYPES:
+            raise HTTPException(404, "Examples come as /download.csv or /download.tmx.")
+        query = parse(Query, request.query_params)
+        languages = self._concordance.table.languages
+        shown = [name for name in languages if name not in query.hidden] or languages
+        return download(query.search(self._source), shown, suffix)
+
+    def row(self, request: Request) -> Response:
+        return _json(self._alignment(request))
+
+    def row_page(self, request: Request) -> Response:
+        query = parse(Query, request.query_params)
+        return self._pages.render("row", query=query, row=self._alignment(request))
+
+    def _alignment(self, request: Request) -> dict[str, Any]:
+        concordance, number = self._concordance, request.path_params["number"]
+        if number >= len(concordance):
+            raise HTTPException(404, f"The last row is {len(concordance) - 1}.")
+        (row,) = concordance.rows([number])
+        search = parse(Query, request.query_params).search(self._source)
+        marked, _ = concordance.marked(row, search.hits)
+        sentences = row.sentences.items()
+        return {
+            "row": row.number,
+            "file": row.file,
+            "line": row.line,
+            "texts": {name: sentence.text for name, sentence in sentences},
+            "tokens": {name: sentence.tokens for name, sentence in sentences},
+            "links": {name: s.links for name, s in sentences if name != self._table.pivot},
+            "highlights": {name: sorted(marked[name]) for name in row.sentences},
+        }
+
+    async def tag(self, request: Request) -> Response:
+        body = b""
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > _MAX_BODY_BYTES:
+                raise HTTPException(413, f"A text may have {MAX_TEXT_LENGTH:,} characters.")
+        asked = parse(TagQuery, body or request.query_params)
+        return _json(await run_in_threadpool(self._tagger.tag, asked.text, asked.lang))
+
+    def tag_page(self, request: Request) -> Response:
+        asked, tagged, problem = parse(TagQuery, request.query_params), None, ""
+        # A form sends each line break as two characters.
+        asked.text = asked.text.replace("\r\n", "\n")
+        try:
+            tagged = self._tagger.tag(asked.text, asked.lang) if asked.text.strip() else None
+        except PolysynsetError as error:
+            problem = str(error)
+        status = 400 if problem else 200
+        return self._pages.render("tag", status, asked=asked, tagged=tagged, problem=problem)
+
+    def about(self, request: Request) -> Response:
+        table, rows = self._table, len(self._source.concordance or ())
+        about = {"languages": table.languages, "synsets": len(table), "rows": rows}
+        return _json(about | {"fingerprint": table.fingerprint})
+
+    def error(self, request: Request, error: Exception) -> Response:
+        status, message = 400, str(error)
+        if isinstance(error, HTTPException):
+            status, message = error.status_code, error.detail
+        if request.url.path.startswith("/api/"):
+            return _json({"error": message}, status)
+        query = Query(q=request.query_params.get("q", ""))
+        return self._pages.render("error", status, query=query, message=message)
+
+    @property
+    def _concordance(self) -> Concordance:
+        if self._source.concordance is None:
+            raise HTTPException(404, "This table has no concordance, and so no sentences.")
+        return self._source.concordance
+
+    @cached_property
+    def _starters(self) -> list[str]:
+        """The pivot's words whose second sense is most used: where a search shows most."""
+        part = self._table.part(self._table.pivot)
+        has_sense = np.flatnonzero(part.synsets)
+        units, counts = part.units[has_sense], part.counts[has_sense]
+        first = np.zeros(part.lexicon.unit_count, counts.dtype)
+        np.maximum.at(first, units, counts)
+        total = np.bincount(units, counts, len(first))
+        best = np.lexsort((-total, first - total))[:_STARTERS]
+        return [part.lexicon.spelling(unit) for unit in best.tolist() if total[unit]]

@@ -1,0 +1,72 @@
+"""The HTML templates, and what they need to show languages and numbers."""
+
+from functools import cache
+from pathlib import PureWindowsPath
+from typing import Any
+
+import jinja2
+import langcodes
+from starlette.responses import HTMLResponse
+
+from spacy_polysynset.concordance.search import MAX_QUERY_LENGTH, Concordancer
+from spacy_polysynset.web.parameters import Query
+from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH
+
+_RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
+
+
+@cache
+def language_name(language: str) -> str:
+    return langcodes.Language.get(language).display_name()
+
+
+@cache
+def direction(language: str) -> str:
+    """A browser would judge by the first letter, and an Arabic sentence may begin with "PDF"."""
+    script = langcodes.Language.get(language).maximize().script
+    return "rtl" if script in _RIGHT_TO_LEFT_SCRIPTS else "ltr"
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share > 0.005 else "<1%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+class Pages:
+    def __init__(self, source: Concordancer, title: str) -> None:
+        self._templates = jinja2.Environment(
+            loader=jinja2.PackageLoader("spacy_polysynset.web"),
+            autoescape=True,
+            auto_reload=False,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.filters |= {
+            "counted": counted,
+            "direction": direction,
+            # This kind of path is split at either slash.
+            "file_name": lambda path: PureWindowsPath(path).name,
+            "language_name": language_name,
+            "number": "{:,}".format,
+            "percent": percent,
+        }
+        self._templates.globals |= {
+            "Query": Query,
+            "title": title,
+            "table": source.table,
+            "rows": len(source.concordance or ()),
+            "max_query_length": MAX_QUERY_LENGTH,
+            "max_text_length": MAX_TEXT_LENGTH,
+        }
+        for name in "base.html", "parts.html", "search.html", "senses.html", "examples.html":
+            self._templates.get_template(name)
+        for language in source.table.languages:
+            language_name(language), direction(language)
+
+    def render(self, name: str, status: int = 200, **context: Any) -> HTMLResponse:
+        page = self._templates.get_template(f"{name}.html").render({"query": Query()} | context)
+        return HTMLResponse(page.encode(errors="replace"), status)

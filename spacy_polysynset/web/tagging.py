@@ -1,0 +1,85 @@
+"""Tagging pasted text."""
+
+import threading
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.table import Table
+from spacy_polysynset.table.lexicon import UNKNOWN_ID
+from spacy_polysynset.tokenizers import blank_pipeline
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+    from spacy_polysynset.component import PolySynset
+
+MAX_TEXT_LENGTH = 5000
+
+
+class TextTagger:
+    """Loads spaCy, and each language's pipeline, only when text comes."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._pipelines: dict[str, tuple[Language, PolySynset]] = {}
+        self._lock = threading.Lock()
+
+    def tag(self, text: str, language: str = "") -> dict[str, Any]:
+        if len(text) > MAX_TEXT_LENGTH:
+            raise PolysynsetError(
+                f"A text may have {MAX_TEXT_LENGTH:,} characters; this one has {len(text):,}. "
+                "For longer ones, use `polysynset tag`."
+            )
+        language = self._table.part(language).language if language else self._guess_language(text)
+        with self._lock:
+            nlp, pipe = self._pipeline(language)
+            # Otherwise spaCy would keep every word that anyone has pasted.
+            with nlp.memory_zone():
+                units = list(self._units(pipe(nlp.make_doc(text))))
+        return {"text": text, "language": language, "units": units}
+
+    def _guess_language(self, text: str) -> str:
+        """Every corpus quotes other languages, so a word counts only where it is at home."""
+
+        def familiarity(language: str) -> float:
+            part = self._table.part(language)
+            words = [word for word in map(part.lexicon.word_id, chunks) if word > UNKNOWN_ID]
+            uses = part.uses[part.lexicon.lemma_of[words]]
+            return float(((uses + 1) / (uses + 5)).sum() + (~part.lexicon.is_content[words]).sum())
+
+        chunks = text.split()[:100]
+        return max(self._table.languages, key=familiarity)
+
+    def _pipeline(self, language: str) -> "tuple[Language, PolySynset]":
+        from spacy_polysynset.component import PolySynset
+
+        if language not in self._pipelines:
+            nlp = blank_pipeline(language)
+            pipe = PolySynset(nlp.vocab, table=self._table, language=language)
+            self._pipelines[language] = nlp, pipe
+        return self._pipelines[language]
+
+    def _units(self, doc: "Doc") -> Iterator[dict[str, Any]]:
+        """Yield the words and phrases that have candidates, whether or not one was chosen."""
+        from spacy_polysynset.component.attributes import Attributes
+
+        attributes, labels = Attributes("polysynset"), dict[str, str]()
+        for token in doc:
+            if token._.polysynset_candidates and not token._.polysynset_continues:
+                span, candidates = attributes.unit_of(token), token._.polysynset_candidates
+                labels |= {
+                    id_: self._table[id_].label for id_, _ in candidates if id_ not in labels
+                }
+                yield {
+                    "start": span.start_char,
+                    "end": span.end_char,
+                    "text": span.text,
+                    "sense": token._.polysynset,
+                    "ili": token._.polysynset_ili,
+                    "candidates": [
+                        {"id": id_, "label": labels[id_], "score": round(score, 4)}
+                        for id_, score in candidates
+                    ],
+                }
