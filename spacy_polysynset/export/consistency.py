@@ -11,7 +11,7 @@ from spacy_polysynset.concordance.concordance import Concordance, stored_members
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.output import json_line, printable
 from spacy_polysynset.export.spreadsheet import csv_chunks
-from spacy_polysynset.export.termbase import chosen_languages
+from spacy_polysynset.export.termbase import chosen_languages, is_function_word
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
 
@@ -69,8 +69,8 @@ def find_rivals(
     source, *targets = map(table.part, languages)
     pairs = _Pairs(source, concordance, examples)
     by_term: dict[str, list[int]] = defaultdict(list)
-    is_content = np.append(source.lexicon.is_content, True).take(source.units, mode="clip")
-    for member in np.flatnonzero(is_content & (source.counts >= max(min_count, 1))).tolist():
+    is_term = ~is_function_word(source) & (source.counts >= max(min_count, 1))
+    for member in np.flatnonzero(is_term).tolist():
         by_term[source.name(member)].append(member)
     found = []
     for term, members in by_term.items():
@@ -80,9 +80,17 @@ def find_rivals(
             if sum(np.count_nonzero(target.counts[some] >= min_count) for some in options) < 2:
                 continue
             rivals = [r for member in members for r in pairs.rivals(member, target, min_count)]
+            rivals = [r for r in rivals if not any(_extends(r, other) for other in rivals)]
             if len({rival.text.casefold() for rival in rivals}) > 1:
                 found.append(Finding(term, target.language, rivals))
     return sorted(found, key=lambda f: (-f.deviations, -sum(r.uses for r in f.rivals), f.term))
+
+
+def _extends(rival: Rival, other: Rival) -> bool:
+    """Whether a rival is only a commoner one inside a phrase or compound: "Seitennummer"."""
+    long, short = rival.text.casefold(), other.text.casefold()
+    holds_it = long.startswith(short) or long.endswith(f" {short}")
+    return holds_it and len(long) >= len(short) + 3 and other.uses >= rival.uses
 
 
 class _Pairs:

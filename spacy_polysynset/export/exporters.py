@@ -80,12 +80,10 @@ def write_jsonl(termbase: Termbase) -> Iterator[str]:
 
 @exporters.register("tmx")
 def write_tmx(termbase: Termbase) -> Iterator[str]:
-    source = termbase.languages[0]
     if len(termbase.languages) < 2:
         raise PolysynsetError("TMX needs two languages or more, such as --langs en,de.")
     units = (unit for entry in termbase for unit in _units(entry))
-    is_in_all = all(source in entry.terms for entry in termbase)
-    return tmx_chunks(units, source if is_in_all else "*all*", segment="phrase")
+    return tmx_chunks(units, termbase.languages[0], segment="phrase")
 
 
 def _units(entry: Entry) -> Iterator[Unit]:

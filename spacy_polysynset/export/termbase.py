@@ -8,11 +8,15 @@ import numpy as np
 
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.defaults import MIN_CONFIDENCE, MIN_COUNT
+from spacy_polysynset.induce.function_words import ENGLISH_AUXILIARIES
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.storage import BUNDLED
+from spacy_polysynset.words import base_language
 
+# So that a common word's rare sense, such as a river's bank, can still be sure.
+_MAX_OTHER_USES = 30
 _BUNDLED_LICENCE = "https://creativecommons.org/licenses/by-sa/4.0/"
 
 
@@ -34,14 +38,24 @@ class Entry(NamedTuple):
     ili_score: float = 0.0
 
 
-def confidences(part: LanguagePart) -> np.ndarray:
-    """Rate each member by how much of its synset it covers, and how much of itself it gives.
+def is_function_word(part: LanguagePart) -> np.ndarray:
+    """Mark the members whose translation follows the grammar of their sentence."""
+    lexicon = part.lexicon
+    marked = np.r_[~lexicon.is_content, np.zeros(len(lexicon.phrases), bool)]
+    if base_language(part.language) == "en":
+        marked[[lexicon.ids[word] for word in ENGLISH_AUXILIARIES & lexicon.ids.keys()]] = True
+    return marked[part.units]
 
-    This is the geometric mean of both shares. One unseen use on each side marks rare pairs down.
+
+def confidences(part: LanguagePart) -> np.ndarray:
+    """Rate each member by its share of its synset's uses, and the synset's share of its own.
+
+    One unseen use in each total marks rare pairs down.
     """
-    synset_uses = np.bincount(part.synsets, part.counts)[part.synsets]
-    own_uses = np.maximum(part.uses[part.units], part.counts)
-    return part.counts / np.sqrt((synset_uses + 1.0) * (own_uses + 1.0))
+    of_synset = part.counts / (np.bincount(part.synsets, part.counts)[part.synsets] + 1)
+    own_uses = np.maximum(part.uses[part.units], part.counts) + 1.0
+    of_own = part.counts / np.minimum(own_uses, part.counts + _MAX_OTHER_USES)
+    return np.sqrt(of_synset * of_own) * np.where(is_function_word(part), 0.5, 1)
 
 
 def chosen_languages(table: Table, langs: str | Sequence[str]) -> list[str]:
@@ -51,7 +65,10 @@ def chosen_languages(table: Table, langs: str | Sequence[str]) -> list[str]:
 
 
 class Termbase:
-    """Iterates over entries, the most frequent first."""
+    """Iterates over entries, the most frequent first.
+
+    Each has a term in the first language and, if there are others, in one of those.
+    """
 
     def __init__(
         self,
@@ -70,9 +87,10 @@ class Termbase:
         sides = np.zeros(len(table.ids), int)
         for terms in self._terms.values():
             sides[list(terms)] += 1
+        has_source = np.isin(np.arange(len(sides)), list(self._terms[self.languages[0]]))
         pivot = table.part(table.pivot)
         order = np.argsort(-np.bincount(pivot.synsets, pivot.counts, len(sides)), kind="stable")
-        self._numbers = order[sides[order] >= min(2, len(self.languages))]
+        self._numbers = order[(has_source & (sides >= min(2, len(self.languages))))[order]]
 
     def __len__(self) -> int:
         return len(self._numbers)

@@ -111,7 +111,8 @@ class Inputs:
         files = [InputFile(path, path) for path in corpus.files if path.is_file()]
         kinds = set(map(self._kind, files))
         if len(files) != len(corpus.languages) or kinds not in ({"lines"}, {"conllu"}):
-            yield from ((row.file, row.line, dict(row.texts)) for row in rows)
+            for row in rows:
+                yield row.file, row.line, dict(row.texts)
             self.skipped += corpus.skipped
             return
         # With a file per language, the reader only checks that they match: it would leave out

@@ -70,7 +70,7 @@ class PassageTagger:
         self.table: Table = tables[0] if tables and not job.table else Table(job.table)
         self.default_language: str = next(iter(self._trained), self.table.pivot)
         self.label = cache(lambda synset_id: self.table[synset_id].label)
-        self._pipelines: dict[str, tuple[Language, Any, int]] = {}
+        self._pipelines: dict[str, tuple[Language, PolySynset, int]] = {}
 
     def tag(self, passages: list[Passage]) -> list[dict[str, Doc]]:
         """Return each passage's tagged docs by language."""
@@ -79,7 +79,8 @@ class PassageTagger:
         is_unused = self._trained.keys().isdisjoint(map(base_language, languages))
         if self._trained and is_unused and not passages[0].is_parallel:
             raise PolysynsetError(
-                f"--model is for {', '.join(self._trained)}, but {passages[0].file} is in {', '.join(languages)}."
+                f"--model is for {', '.join(self._trained)}, "
+                f"but {passages[0].file} is in {', '.join(languages)}."
             )
         pipes = {}
         for language in languages:
@@ -100,7 +101,7 @@ class PassageTagger:
                 pass
         return [{k: doc for k, doc in row.items() if not only or k == only} for row in rows]
 
-    def _pipeline(self, language: str) -> tuple[Language, Any]:
+    def _pipeline(self, language: str) -> tuple[Language, PolySynset]:
         """Return a pipeline that only analyses, and the pipe that tags."""
         known = self._pipelines.get(language)
         if known and len(known[0].vocab) < known[2]:
@@ -112,8 +113,9 @@ class PassageTagger:
                 self._trained[base_language(language)] = name, nlp
         else:
             nlp = blank_pipeline(language)
-        threshold = {} if self.job.threshold is None else {"threshold": self.job.threshold}
-        pipe = PolySynset(nlp.vocab, table=self.table, language=language, **threshold)
+        pipe = PolySynset(nlp.vocab, table=self.table, language=language)
+        if self.job.threshold is not None:
+            pipe.threshold = self.job.threshold
         self._pipelines[language] = nlp, pipe, len(nlp.vocab) + _MAX_NEW_WORDS
         return nlp, pipe
 
