@@ -44,7 +44,11 @@ def evaluate(run: Run) -> Result:
         for item, sentence in sentences.items()
         if not semeval.best(answers[lang][item][:1], gold[lang][item])
     ]
-    return run.result("clwsd", figures, misses=misses)
+    sizes = (f"{lang} {int(run.table.part(lang).counts.sum()):,}" for lang in langs)
+    notes = [f"Tagged words and phrases in the table's corpus: {'; '.join(sizes)}."]
+    if test:
+        notes.append("WSD2 (van Gompel and van den Bosch 2013) trained on the whole of Europarl.")
+    return run.result("clwsd", figures, notes, misses)
 
 
 def _translate(

@@ -71,7 +71,8 @@ class Result:
     def rows(self) -> list[tuple[str, ...]]:
         """A heading and a row per figure, without the columns that are empty."""
         columns = zip(COLUMNS, *(figure.cells() for figure in self.figures), strict=True)
-        return list(zip(*(column for column in columns if any(column[1:])), strict=True))
+        kept = [column for column in columns if any(column[1:]) or not self.figures]
+        return list(zip(*kept, strict=True))
 
     def __str__(self) -> str:
         rows = self.rows()
