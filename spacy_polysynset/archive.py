@@ -60,7 +60,8 @@ def _decode(suffix: str, content: bytes) -> Any:
         return srsly.json_loads(content)
     planes = np.load(io.BytesIO(content), allow_pickle=False)
     dtype = np.dtype(suffix.removesuffix(".npy")).newbyteorder("<")
-    return np.stack(list(planes), axis=-1).view(dtype)[..., 0]
+    # numpy's quick paths need its own dtype, not an equal one with an explicit byte order.
+    return np.stack(list(planes), axis=-1).view(dtype)[..., 0].astype(dtype.name)
 
 
 class Archive:

@@ -36,18 +36,15 @@ class Batch:
         for doc in docs:
             parts += doc.to_array(_COLUMNS), _SEPARATOR
             self._docs += [doc.doc] * (len(doc) + 1)
-        orths, characters, lemmas, pos = np.concatenate(parts).T
-        self._orths = orths.tolist()
-        self._characters = characters.tolist()
+        self._orths, self._characters, lemmas, pos = np.concatenate(parts).T.tolist()
         words = speller.codes(self._orths, self._token)
         self.text = Text(
             words,
-            self._lemmas(lemmas.tolist(), speller) if np.count_nonzero(lemmas) else None,
-            _POS_PLACES[pos] if np.count_nonzero(pos) else None,
+            self._lemmas(lemmas, speller) if any(lemmas) else None,
+            _POS_PLACES[pos] if any(pos) else None,
         )
         # A unit of the words `i` to `j` tags the rows from `starts[i]` up to `ends[j]`.
-        self.starts = np.arange(len(words))
-        self.ends = self.starts + 1
+        self.starts, self.ends = np.arange(len(words)), np.arange(1, len(words) + 1)
         self._spaces: set[int] = set()
         if irregular := (words < 0).nonzero()[0].tolist():
             self._respell(irregular, speller)

@@ -46,15 +46,17 @@ class Speller:
         if len(self._codes) > _MAX_CACHED:
             self._codes, self._pieces = {0: BOUNDARY_ID}, {}
         known = self._codes
-        codes = np.fromiter(map(known.get, hashes, repeat(_MISSING)), np.int64, len(hashes))
-        for i in (codes == _MISSING).nonzero()[0].tolist():
+        codes = list(map(known.get, hashes, repeat(_MISSING)))
+        i = -1
+        for _ in range(codes.count(_MISSING)):
+            i = codes.index(_MISSING, i + 1)
             key = hashes[i]
             if key not in known:
                 text = text_of(i)
                 word = self.lexicon.word_id(text)
                 known[key] = ~word if _is_irregular(text) else word
             codes[i] = known[key]
-        return codes
+        return np.array(codes, np.int64)
 
     def pieces(self, text: str) -> Pieces:
         """Divide an irregular token into words."""

@@ -8,7 +8,7 @@ import numpy as np
 from spacy_polysynset.ragged import expand, offsets_of
 from spacy_polysynset.table.context import LOGIT_STEP, Context
 
-_OPTION_FACTOR = np.uint32(0x9E3779B1)
+_OPTION_FACTOR = np.array(0x9E3779B1, np.uint32)
 
 
 class Ranking(NamedTuple):
@@ -20,8 +20,9 @@ class Ranking(NamedTuple):
     scores: np.ndarray
 
     def softmax(self) -> "Ranking":
-        odds = np.exp(self.scores, dtype=np.float64)
-        return self._replace(scores=odds / np.bincount(self.owners, odds)[self.owners])
+        odds = np.exp(self.scores.astype(np.float64))
+        odds /= np.bincount(self.owners, odds)[self.owners]
+        return Ranking(self.options, self.owners, self.offsets, odds)
 
     def best_first(self) -> "Ranking":
         """Order each unit's options by probability; ties go to the more frequent."""
@@ -29,8 +30,20 @@ class Ranking(NamedTuple):
         return Ranking(self.options[order], self.owners, self.offsets, self.scores[order])
 
     def where(self, keep: np.ndarray) -> "Ranking":
-        offsets = offsets_of(keep)[self.offsets]
-        return Ranking(self.options[keep], self.owners[keep], offsets, self.scores[keep])
+        kept = keep.nonzero()[0]
+        offsets = kept.searchsorted(self.offsets)
+        return Ranking(self.options[kept], self.owners[kept], offsets, self.scores[kept])
+
+    def best(self) -> np.ndarray:
+        """Return each unit's option with the highest score, or -1 if it has none."""
+        if not len(self.options):
+            return np.full(len(self.offsets) - 1, -1)
+        first = self.offsets[:-1]
+        # The factor exceeds any gap between log-odds, so each unit's options stay together.
+        order = (self.owners * 1024.0 - self.scores).argsort(kind="stable")
+        best = self.options[order.take(first, mode="clip")]
+        best[first == self.offsets[1:]] = -1
+        return best
 
 
 @dataclass(frozen=True)
@@ -62,8 +75,8 @@ class Choices:
 
     def logits(self, groups: np.ndarray, context: Context | None) -> Ranking:
         """Score the options of one group per row of `context`."""
-        first = self.offsets[groups]
-        last = np.minimum(self.offsets[groups + 1], first + self.limit)
+        first = self.offsets.take(groups)
+        last = np.minimum(self.offsets[1:].take(groups), first + self.limit)
         options, owners, offsets = expand(first, last)
         scores = self.bias[options].astype(np.float32)
         if context is None:
@@ -73,7 +86,7 @@ class Choices:
             hashes += option_hashes(options)[:, None]
             stored = self.weights.take(weight_slots(hashes, len(self.weights)))
             is_ours = stored.astype(np.uint8) == hashes.astype(np.uint8)
-            scores += np.einsum("ij->i", (stored >> 8) * is_ours)
+            scores += np.vecdot(stored >> 8, is_ours.astype(np.int16))
         scores *= LOGIT_STEP
         if self.vectors is not None:
             vectors = self.vectors.take(self.outcomes[options], 0).astype(np.float32)
@@ -106,4 +119,4 @@ def weight_slots(hashes: np.ndarray, size: int) -> np.ndarray:
 
     A slot is an int16: the weight, then the hash's last byte, which tells pairs apart.
     """
-    return hashes >> np.uint32(33 - size.bit_length())
+    return hashes >> (33 - size.bit_length())

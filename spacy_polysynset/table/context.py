@@ -32,9 +32,9 @@ _KINDS, _FIRST_CLUES, _SECOND_CLUES = np.array(
     ]
 ).T
 _KIND_HASHES = scramble(_KINDS).astype(np.uint32)
-_BAG_STEPS = np.arange(BAG_REACH)
-_CLUE_FACTORS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)
-_SHIFT = np.uint32(15)
+_BAG_STEPS = np.arange(-BAG_REACH, BAG_REACH)
+_CLUE_FACTORS = np.array(0x9E3779B1, np.uint32), np.array(0x85EBCA6B, np.uint32)
+_SHIFT = np.array(15, np.uint32)
 
 
 class Context(NamedTuple):
@@ -64,36 +64,38 @@ class ContextReader:
         lexicon = self.lexicon
         is_content = lexicon.is_content[words]
         content = lexicon.lemma_of[words[is_content]]
-        seen = is_content.cumsum()
+        seen = np.add.accumulate(is_content.astype(np.int64))
         # Four places in `content`: the sentence's start, the unit's start and end, the sentence's end.
         boundaries = (words == BOUNDARY_ID).nonzero()[0]
         sentence = boundaries.searchsorted(units.start)
         first, last = seen[boundaries[sentence - 1]], seen[boundaries[sentence]]
-        before, after = seen[units.start - 1], seen[units.end - 1]
-        left, right = words[units.start - 1], words[units.end]
+        previous = units.start - 1
+        before, after = seen[previous], seen[units.end - 1]
+        left, right = words[previous], words[units.end]
 
         clues = np.zeros((len(left), _BAG.stop), np.uint32)
         clues[:, _OWN] = words[units.start]
         clues[:, _LEFT] = left
         clues[:, _RIGHT] = right
-        clues[:, _LEFT2] = lexicon.lemma_of[words[units.start - 1 - (left != BOUNDARY_ID)]]
-        clues[:, _RIGHT2] = lexicon.lemma_of[words[units.end + (right != BOUNDARY_ID)]]
+        # The boundary's id is 0, so these stop at a boundary.
+        clues[:, _LEFT2] = lexicon.lemma_of[words[previous - np.sign(left)]]
+        clues[:, _RIGHT2] = lexicon.lemma_of[words[units.end + np.sign(right)]]
         if len(content):
-            places = np.concatenate(
-                [(before - BAG_REACH)[:, None] + _BAG_STEPS, after[:, None] + _BAG_STEPS], axis=1
-            )
+            places = np.array([before, after]).T.repeat(BAG_REACH, 1) + _BAG_STEPS
             inside = (places >= first[:, None]) & (places < last[:, None])
             clues[:, _BAG.start :] = content.take(places, mode="clip") * inside
 
         # These sums may wrap around; their differences are still exact.
         running = np.zeros((len(content) + 1, self.vectors.shape[1]), np.int16)
-        self.vectors.take(self.vector_rows[content], 0).cumsum(0, np.int16, running[1:])
+        running[1:] = self.vectors.take(self.vector_rows.take(content), 0)
+        np.add.accumulate(running, 0, np.int16, running)
         window = running.take(np.minimum(after + TOPIC_REACH, last), 0)
         window -= running.take(after, 0)
         window += running.take(before, 0)
         window -= running.take(np.maximum(before - TOPIC_REACH, first), 0)
 
-        pos = self.pos_after.take(left, 0).astype(np.float32) + self.pos_before.take(right, 0)
+        pos = self.pos_after.take(left, 0).astype(np.float32)
+        pos += self.pos_before.take(right, 0).astype(np.float32)
         return Context(_features(clues), unit_rows(window), np.exp(pos * LOGIT_STEP))
 
 
@@ -109,5 +111,5 @@ def _features(clues: np.ndarray) -> np.ndarray:
 def unit_rows(matrix: np.ndarray) -> np.ndarray:
     """Scale each row to length one; rows of zeros stay."""
     rows = matrix.astype(np.float32)
-    rows *= (1 / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-12))[:, None]
+    rows *= np.reciprocal(np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-12))[:, None]
     return rows

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from spacy_polysynset.tally import find, pair_keys
+from spacy_polysynset.tally import pair_keys
 
 MAX_PHRASE_LENGTH = 5
 
@@ -34,16 +34,18 @@ class PhraseFinder:
 
         `lemmas` must end in a boundary, which no phrase holds.
         """
-        starts = self._may_start[lemmas].nonzero()[0]
+        starts = self._may_start.take(lemmas).nonzero()[0]
         nodes = lemmas[starts]
         for depth, (edges, ending) in enumerate(self._levels, 1):
-            nodes = find(edges, pair_keys(nodes, lemmas[starts + depth]))
-            alive = (nodes >= 0).nonzero()[0]
+            keys = pair_keys(nodes, lemmas[depth:][starts])
+            nodes = edges.searchsorted(keys)
+            alive = (edges.take(nodes, mode="clip") == keys).nonzero()[0]
             if not len(alive):
                 return
             starts, nodes = starts[alive], nodes[alive]
             numbers = ending[nodes]
-            yield depth + 1, starts[numbers >= 0], numbers[numbers >= 0]
+            is_whole = numbers >= 0
+            yield depth + 1, starts[is_whole], numbers[is_whole]
 
     def longest(self, lemmas: np.ndarray) -> list[tuple[int, int, int]]:
         """Return the start, end and number of each phrase; the earlier, then the longer, wins."""

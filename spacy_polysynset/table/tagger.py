@@ -63,7 +63,7 @@ class Tagger:
             is_open = self._has_senses[units.unit] | (units.unit == UNKNOWN_ID)
             is_usable = (units.end - units.start == 1) & is_open & self._has_senses[given]
             units = units._replace(unit=np.where(is_usable, given, units.unit))
-        units = units.take(self._has_senses[units.unit].nonzero()[0])
+        units = units.take(self._has_senses.take(units.unit).nonzero()[0])
         context = self._reader.read(text.words, units) if self.use_context else None
         if context and text.pos is not None:
             named = np.where(units.end - units.start == 1, text.pos[units.start], -1)
@@ -73,7 +73,7 @@ class Tagger:
             support = self._support(senses, units.start / len(text.words), *translation)
             senses = senses._replace(scores=senses.scores + np.log(_UNSUPPORTED + support))
         senses = senses.softmax().best_first()
-        is_sense = self._senses.outcomes[senses.options] > 0
+        is_sense = self._senses.outcomes[senses.options].astype(bool)
         total = np.bincount(senses.owners, senses.scores * is_sense)[senses.owners]
         return Tagging(units, senses.where(is_sense & (total > _MIN_SENSE_PROBABILITY)), context)
 
@@ -84,10 +84,7 @@ class Tagger:
             return [""] * len(tagging.units.unit)
         best = senses.options.take(senses.offsets[:-1], mode="clip")
         groups = best if self._is_pivot else self._senses.outcomes[best]
-        concepts = self._concepts.rank(groups, tagging.context)
-        first = concepts.offsets[:-1]
-        options = np.append(concepts.options, -1)[np.where(concepts.offsets[1:] > first, first, -1)]
-        return self._ilis[options].tolist()
+        return self._ilis[self._concepts.logits(groups, tagging.context).best()].tolist()
 
     def translate(
         self, senses: dict[int, float], context: Context | None, target: LanguagePart
