@@ -173,11 +173,11 @@ class Concordance:
             return []
         # Each occurrence becomes one number: the row, then where the phrase would end in it.
         kind = np.uint32 if self._rows << bits < 1 << 32 else np.uint64
-        ends = None
+        ends: np.ndarray | None = None
         for place, options in terms:
             found = []
             for rows, places in filter(None, (self._read(language, segment, t) for t in options)):
-                numbers = rows.astype(kind, copy=False)
+                numbers: np.ndarray = rows.astype(kind, copy=False)
                 numbers <<= bits
                 numbers += places
                 numbers += len(terms) - 1 - place
@@ -232,7 +232,7 @@ class Concordance:
             found = [set(range(words[p], words[p + hits.length - 1] + 1)) for p in places]
         else:
             found = list(map(row.sentences[language].anchored_at, places))
-        marked = defaultdict(set)
+        marked: dict[str, set[int]] = defaultdict(set)
         for tokens in found:
             for name, counterparts in row.counterparts(language, tokens).items():
                 marked[name] |= counterparts

@@ -161,12 +161,14 @@ class _Site:
 
     @cached_property
     def _starters(self) -> list[str]:
-        """The pivot's words whose second sense is most used: where a search shows most."""
+        """The pivot's words whose lesser senses are most used: where a search shows most."""
         part = self._table.part(self._table.pivot)
         has_sense = np.flatnonzero(part.synsets)
         units, counts = part.units[has_sense], part.counts[has_sense]
         first = np.zeros(part.lexicon.unit_count, counts.dtype)
         np.maximum.at(first, units, counts)
         total = np.bincount(units, counts, len(first))
-        best = np.lexsort((-total, first - total))[:_STARTERS]
-        return [part.lexicon.spelling(unit) for unit in best.tolist() if total[unit]]
+        best = np.lexsort((-total, first - total))[: 5 * _STARTERS]
+        words = [part.lexicon.spelling(unit) for unit in best.tolist() if total[unit]]
+        # The shortest, such as "do" and "so", make poor examples.
+        return sorted(words, key=lambda word: len(word) < 4)[:_STARTERS]

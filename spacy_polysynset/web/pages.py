@@ -6,6 +6,7 @@ from typing import Any
 
 import jinja2
 import langcodes
+from language_data.registry_parser import parse_registry
 from starlette.responses import HTMLResponse
 
 from spacy_polysynset.concordance.search import MAX_QUERY_LENGTH, Concordancer
@@ -16,8 +17,16 @@ _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"
 
 
 @cache
+def _subtag_names() -> dict[str, str]:
+    """IANA's names. `langcodes.Language.display_name` would take a second and 300 MB to load."""
+    entries = (entry for entry in parse_registry() if "Subtag" in entry)
+    names = {entry["Subtag"]: entry["Description"][0].partition(" (")[0] for entry in entries}
+    return names | {"el": "Greek", "Hans": "Simplified", "Hant": "Traditional"}
+
+
 def language_name(language: str) -> str:
-    return langcodes.Language.get(language).display_name()
+    name, *variety = (_subtag_names().get(subtag, subtag) for subtag in language.split("-"))
+    return f"{name} ({', '.join(variety)})" if variety else name
 
 
 @cache
@@ -64,8 +73,7 @@ class Pages:
         }
         for name in "base.html", "parts.html", "search.html", "senses.html", "examples.html":
             self._templates.get_template(name)
-        for language in source.table.languages:
-            language_name(language), direction(language)
+        _subtag_names()
 
     def render(self, name: str, status: int = 200, **context: Any) -> HTMLResponse:
         page = self._templates.get_template(f"{name}.html").render({"query": Query()} | context)
