@@ -70,8 +70,9 @@ def _grid(result: Result) -> list[tuple[str, ...]]:
     grid: dict[str, dict[str, str]] = {}
     for figure in result.figures:
         variant, name = figure.name.split(": ", 1)
-        scores = [figure.value, *(figure.interval or ())]
-        cell = "{:.1f} ({:.1f} to {:.1f})".format(*scores) if figure.interval else "n/a"
+        cell = "n/a"
+        if figure.value is not None and figure.interval:
+            cell = "{:.1f} ({:.1f} to {:.1f})".format(figure.value, *figure.interval)
         grid.setdefault(variant, {})[name] = cell
     names = list(dict.fromkeys(name for row in grid.values() for name in row))
     rows = [(variant, *(row.get(name, "") for name in names)) for variant, row in grid.items()]
