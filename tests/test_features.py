@@ -129,7 +129,7 @@ def test_a_textcat_trained_on_english_classifies_french(example_table, tmp_path)
     command = ["spacy", "train", CONFIG, "-o", tmp_path, *paths, "--training.max_steps", "100"]
     subprocess.run([sys.executable, "-m", *command], check=True)
 
-    nlp = pipeline(example_table, "fr")
+    nlp = pipeline(tmp_path / "model-best" / "polysynset", "fr")
     nlp.add_pipe("textcat", source=spacy.load(tmp_path / "model-best"))
     right = [nlp(french).cats[topic] > 0.5 for _, french, topic in rows]
     assert np.mean(right) > 0.9

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
 from spacy.attrs import IDX
 from spacy.tokens import Doc, Span, Token
 
@@ -63,12 +64,14 @@ class Attributes:
         Doc.set_extension(self.all_spans, getter=self.spans, force=True)
 
     def get(self, token: Token, name: str) -> Any:
-        return token.doc.user_data.get((_EXTENSION, name, token.idx, None), self._defaults[name])
+        store: dict = token.doc.user_data
+        return store.get((_EXTENSION, name, token.idx, None), self._defaults[name])
 
     def column(self, doc: Doc | Span, name: str) -> list[Any]:
         """Return one attribute of every token."""
-        stored, default = doc.doc.user_data.get, self._defaults[name]
-        return [stored((_EXTENSION, name, at, None), default) for at in _characters(doc)]
+        store: dict = doc.doc.user_data
+        default = self._defaults[name]
+        return [store.get((_EXTENSION, name, at, None), default) for at in _characters(doc)]
 
     def has_tagged(self, doc: Doc | Span) -> bool:
         """Return whether the pipe has seen a doc, even if it found nothing."""
@@ -98,11 +101,11 @@ class Attributes:
 
     def spans(self, doc: Doc) -> list[Span]:
         """Return one span for each tagged word or phrase, labelled with its synset's ID."""
-        stored = doc.user_data.get
+        store: dict = doc.user_data
         spans: list[Span] = []
         for i, at in enumerate(_characters(doc)):
-            if synset := stored((_EXTENSION, self.name, at, None)):
-                continues = stored((_EXTENSION, self.continues, at, None))
+            if synset := store.get((_EXTENSION, self.name, at, None)):
+                continues = store.get((_EXTENSION, self.continues, at, None))
                 joins = continues and spans and self._continued(doc[i]) == spans[-1].end - 1
                 spans.append(Span(doc, spans.pop().start if joins else i, i + 1, synset))
         return spans
@@ -128,7 +131,7 @@ class Attributes:
 
     def reset(self, doc: Doc) -> None:
         """Remove earlier tags. The first token stores the defaults, which `Doc.to_json` needs."""
-        store = doc.user_data
+        store: dict = doc.user_data
         if store:
             for key in list(self._keys(store)):
                 del store[key]
@@ -149,5 +152,9 @@ class Attributes:
                 store[_EXTENSION, self.continues, character, None] = True
 
 
+def token_columns(doc: Doc | Span, attributes: list[int]) -> np.ndarray:
+    return doc.to_array(attributes)  # type: ignore[arg-type, union-attr]
+
+
 def _characters(doc: Doc | Span) -> list[int]:
-    return doc.to_array([IDX]).ravel().tolist()
+    return token_columns(doc, [IDX]).ravel().tolist()

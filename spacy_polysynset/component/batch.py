@@ -8,7 +8,7 @@ from spacy.attrs import IDX, LEMMA, ORTH, POS
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc, Span
 
-from spacy_polysynset.component.attributes import Tag
+from spacy_polysynset.component.attributes import Tag, token_columns
 from spacy_polysynset.component.spelling import Speller
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
@@ -34,7 +34,7 @@ class Batch:
         parts = [_SEPARATOR]
         self._docs = [docs[0].doc]
         for doc in docs:
-            parts += doc.to_array(_COLUMNS), _SEPARATOR
+            parts += token_columns(doc, _COLUMNS), _SEPARATOR
             self._docs += [doc.doc] * (len(doc) + 1)
         self._orths, self._characters, lemmas, pos = np.concatenate(parts).T.tolist()
         words = speller.codes(self._orths, self._token)
@@ -58,7 +58,7 @@ class Batch:
 
     def _respell(self, irregular: list[int], speller: Speller) -> None:
         """Divide and join irregular tokens. Whitespace is left out, so that it parts no phrase."""
-        words, lemmas, pos = self.text
+        words, lemmas = self.text.words, self.text.lemmas
         sizes = np.ones(len(words), np.int64)
         divided, done = {}, 0
         for row in irregular:
@@ -79,7 +79,7 @@ class Batch:
         if lemmas is not None:
             lemmas[(sizes > 1) | (self.ends - self.starts > 1)] = UNKNOWN_ID
         rows = self.starts.repeat(sizes)
-        self.text = Text(*(part if part is None else part[rows] for part in (words, lemmas, pos)))
+        self.text = _select(self.text, rows)
         self.starts, self.ends = rows.copy(), self.ends[rows]
         for row, (parts, first, last) in divided.items():
             at = rows.searchsorted(row)
@@ -122,7 +122,7 @@ class Batch:
         boundaries = (words == BOUNDARY_ID).nonzero()[0]
         cuts = boundaries[boundaries.searchsorted(range(0, len(words), BATCH_WORDS))]
         for start, end in pairwise(sorted({*cuts.tolist(), len(words) - 1})):
-            yield start, Text(*(p if p is None else p[start : end + 1] for p in self.text))
+            yield start, _select(self.text, slice(start, end + 1))
 
     def tags(self, tagger: Tagger, tagging: Tagging, offset: int) -> Iterator[Tag]:
         """Spread each unit's candidates over its tokens."""
@@ -144,3 +144,7 @@ class Batch:
                 rows = [row for row in range(start, end) if row not in self._spaces]
                 for row in rows:
                     yield store, characters[row], row > rows[0], candidates, ili
+
+
+def _select(text: Text, which: np.ndarray | slice) -> Text:
+    return Text._make(part if part is None else part[which] for part in text)

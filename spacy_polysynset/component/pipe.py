@@ -59,7 +59,6 @@ class PolySynset(Pipe):
         self.language = language
         self.threshold = threshold
         self.context = context
-        self.attribute = attribute
         self.spans_key = spans_key
         self.scorer = scorer
         self._attributes = Attributes(attribute)
@@ -77,8 +76,12 @@ class PolySynset(Pipe):
     @table.setter
     def table(self, table: Table | str | Path) -> None:
         part = (table if isinstance(table, Table) else Table(Path(table))).part(self.language)
-        self._tagger = Tagger(part, self.context)
+        self._tagger = Tagger(part)
         self._spellers = {}
+
+    @property
+    def attribute(self) -> str:
+        return self._attributes.name
 
     @property
     def cfg(self) -> dict[str, Any]:
@@ -154,6 +157,7 @@ class PolySynset(Pipe):
                 )
             self.table = Table() if self._source in (None, True) else self._source  # type: ignore[assignment]
         assert self._tagger is not None
+        self._tagger.use_context = self.context
         return self._tagger
 
     def initialize(
@@ -197,7 +201,7 @@ class PolySynset(Pipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = vars(self) | {"_source": False, "_tagger": None, "_spellers": {}}
+        state: dict = vars(self) | {"_source": False, "_tagger": None, "_spellers": {}}
         table = self.table.to_bytes() if self._tagger or self._source is not False else None
         return _unpickle, (type(self), self.name, state, table)
 

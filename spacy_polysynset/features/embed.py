@@ -39,7 +39,8 @@ def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    ops, attributes = model.ops, Attributes(model.attrs["attribute"])
+    ops: Any = model.ops
+    attributes = Attributes(model.attrs["attribute"])
     # spaCy infers shapes by predicting on untagged docs, so only training can insist on tags.
     for doc in docs if is_train else ():
         require_tags(doc, attributes, _REMEDY)

@@ -1,8 +1,8 @@
 """The table as users see it: a mapping from IDs to synsets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -24,6 +24,7 @@ from spacy_polysynset.table.synset import Synset
 from spacy_polysynset.words import base_language
 
 _LABEL_LANGUAGES = 3
+_RECENT_SYNSETS = 8192
 
 
 class Table(Mapping[str, Synset]):
@@ -77,6 +78,16 @@ class Table(Mapping[str, Synset]):
         return synset_id in self.numbers
 
     def __getitem__(self, synset_id: str) -> Synset:
+        kept = self._recent_synsets(synset_id)
+        # Copies, so that a caller's changes do not reach the next caller.
+        counts = {language: dict(members) for language, members in kept.counts.items()}
+        return replace(kept, counts=counts, ilis=list(kept.ilis))
+
+    @cached_property
+    def _recent_synsets(self) -> Callable[[str], Synset]:
+        return lru_cache(_RECENT_SYNSETS)(self._synset)
+
+    def _synset(self, synset_id: str) -> Synset:
         number = self.numbers[synset_id]
         counts: dict[str, dict[str, int]] = {language: {} for language in self.languages}
         for language, part in self._parts.items():

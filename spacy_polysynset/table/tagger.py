@@ -92,11 +92,16 @@ class Tagger:
         """Rank the translations of one unit, given its members' probabilities and its context."""
         model = self.part.translations(target.language)
         totals: Counter[str] = Counter()
-        for member, probability in senses.items():
-            options = target.by_synset[self._senses.outcomes[member]]
-            shares = target.shares[options]
-            if model and len((ranking := model.rank(np.array([member]), context)).options):
-                options, shares = model.outcomes[ranking.options], ranking.scores
+        if model and senses:
+            contexts = context and Context._make(rows.repeat(len(senses), 0) for rows in context)
+            ranking = model.rank(np.array(list(senses)), contexts)
+        for i, (member, probability) in enumerate(senses.items()):
+            if model and ranking.offsets[i] < ranking.offsets[i + 1]:
+                own = slice(ranking.offsets[i], ranking.offsets[i + 1])
+                options, shares = model.outcomes[ranking.options[own]], ranking.scores[own]
+            else:
+                options = target.by_synset[self._senses.outcomes[member]]
+                shares = target.shares[options]
             for option, share in zip(options.tolist(), shares.tolist(), strict=True):
                 totals[target.name(option)] += probability * share  # type: ignore[assignment]
         return totals.most_common()  # type: ignore[return-value]
@@ -107,8 +112,8 @@ class Tagger:
         """Look for each candidate's members in a translation, near the same relative place."""
         units = other.lexicon.segment(words)
         phrases = units.take(units.end - units.start > 1)
-        found = np.r_[other.lexicon.lemma_of[words], phrases.unit]
-        found_places = np.r_[np.arange(len(words)), phrases.start] / len(words)
+        found = np.concatenate([other.lexicon.lemma_of[words], phrases.unit])
+        found_places = np.concatenate([np.arange(len(words)), phrases.start]) / len(words)
         members, at, _ = expand(
             other.units.searchsorted(found), other.units.searchsorted(found + 1)
         )
