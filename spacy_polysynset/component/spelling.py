@@ -71,22 +71,21 @@ class Speller:
     def _divide(self, text: str) -> Pieces:
         if text.isspace():
             return Pieces([BOUNDARY_ID] if text.count("\n") > 1 else [])
-        # A final stop that the tokeniser left on capitals belongs to an abbreviation.
-        is_plain = not _SPACE.search(text) and not _COMBINING.search(text)
-        is_known = _SPACE.search(text) and self.whole_word(text) is not None
-        chunks = [text] if is_plain or is_known else _PIECE.findall(text)
+        # Punctuation clings to a combining accent; on capitals, it marks an abbreviation.
+        is_whole = self.whole_word(text) if _SPACE.search(text) else not _COMBINING.search(text)
+        chunks = [text] if is_whole else _PIECE.findall(text)
         words = [self.lexicon.word_id(part) for chunk in chunks for part in self._parts(chunk)]
         content = [i for i, w in enumerate(words) if w == UNKNOWN_ID or self.lexicon.is_content[w]]
         return Pieces(words, content[0], content[-1]) if content else Pieces(words)
 
     def _parts(self, chunk: str) -> list[str]:
-        """Divide at an apostrophe or at hyphens, if that gives words that the table knows."""
+        """Divide at an apostrophe, if that gives words that the table knows."""
         word, ids = normalise(chunk), self.lexicon.ids
         if word not in ids or word.endswith("n't"):
-            ways = [match.groups() for p in (_CLITIC, _ELISION) if (match := p.fullmatch(word))]
-            for parts in [*ways, re.split("(-)", word)]:
-                if all(part in ids for part in parts):
-                    return list(parts)
+            for pattern in (_CLITIC, _ELISION):
+                match = pattern.fullmatch(word)
+                if match and all(part in ids for part in match.groups()):
+                    return list(match.groups())
         return [chunk]
 
 
