@@ -1,6 +1,7 @@
 """Between spaCy's docs and the table's arrays."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -17,8 +18,8 @@ from spacy_polysynset.table.tagger import Tagger, Tagging, Text
 # Words to tag at once: enough to spread numpy's overhead, few enough for the processor's cache.
 BATCH_WORDS = 4096
 
-_COLUMNS = [ORTH, IDX, LEMMA, POS]
-_SEPARATOR = np.zeros((1, len(_COLUMNS)), np.uint64)
+_COLUMNS = list(map(int, [ORTH, IDX, LEMMA, POS]))
+_SEPARATOR = [0] * len(_COLUMNS)
 _POS_PLACES = np.full(max(IDS.values()) + 1, -1)
 _POS_PLACES[[IDS[name] for name in PARTS_OF_SPEECH]] = range(len(PARTS_OF_SPEECH))
 _POS_PLACES[[IDS["PROPN"], IDS["AUX"]]] = _POS_PLACES[[IDS["NOUN"], IDS["VERB"]]]
@@ -31,37 +32,46 @@ class Batch:
     """Several docs as one text. Each token has a row, and an empty row surrounds each doc."""
 
     def __init__(self, docs: Sequence[Doc | Span], speller: Speller) -> None:
-        parts = [_SEPARATOR]
+        cells = _SEPARATOR.copy()
         self._docs = [docs[0].doc]
         for doc in docs:
-            parts += token_columns(doc, _COLUMNS), _SEPARATOR
+            cells += token_columns(doc, _COLUMNS).ravel().tolist() + _SEPARATOR
             self._docs += [doc.doc] * (len(doc) + 1)
-        self._orths, self._characters, lemmas, pos = np.concatenate(parts).T.tolist()
-        words = speller.codes(self._orths, self._token)
+        self._orths, self._characters = cells[0::4], cells[1::4]
+        lemmas, pos = cells[2::4], cells[3::4]
+        codes = speller.codes(self._orths, self._token)
         self.text = Text(
-            words,
+            np.array(codes, np.int64),
             self._lemmas(lemmas, speller) if any(lemmas) else None,
             _POS_PLACES[pos] if any(pos) else None,
         )
-        # A unit of the words `i` to `j` tags the rows from `starts[i]` up to `ends[j]`.
-        self.starts, self.ends = np.arange(len(words)), np.arange(1, len(words) + 1)
         self._spaces: set[int] = set()
-        if irregular := (words < 0).nonzero()[0].tolist():
-            self._respell(irregular, speller)
+        self._is_regular = min(codes) >= 0
+        if not self._is_regular:
+            self._respell(speller)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """A unit of the words `i` to `j` tags the rows from `starts[i]` up to `ends[j]`."""
+        return np.arange(len(self._orths))
+
+    @cached_property
+    def ends(self) -> np.ndarray:
+        return self.starts + 1
 
     def _token(self, row: int) -> str:
         return self._docs[row].vocab.strings[self._orths[row]]
 
     def _lemmas(self, hashes: list[int], speller: Speller) -> np.ndarray:
-        codes = speller.codes(hashes, lambda row: self._docs[row].vocab.strings[hashes[row]])
+        codes = np.array(speller.codes(hashes, lambda i: self._docs[i].vocab.strings[hashes[i]]))
         return np.maximum(codes, ~codes).clip(UNKNOWN_ID)
 
-    def _respell(self, irregular: list[int], speller: Speller) -> None:
+    def _respell(self, speller: Speller) -> None:
         """Divide and join irregular tokens. Whitespace is left out, so that it parts no phrase."""
         words, lemmas = self.text.words, self.text.lemmas
         sizes = np.ones(len(words), np.int64)
         divided, done = {}, 0
-        for row in irregular:
+        for row in (words < 0).nonzero()[0].tolist():
             if row < done:
                 continue
             if joined := self._joined(row, done, speller):
@@ -129,9 +139,12 @@ class Batch:
         units, senses, _ = tagging
         pairs = tuple(zip(tagger.ids[senses.options].tolist(), senses.scores.tolist(), strict=True))
         docs, characters = self._docs, self._characters
+        starts, ends = units.start, units.end
+        if offset or not self._is_regular:
+            starts, ends = self.starts[starts + offset], self.ends[ends + (offset - 1)]
         for start, end, (first, last), ili in zip(
-            self.starts[offset:][units.start].tolist(),
-            self.ends[offset:][units.end - 1].tolist(),
+            starts.tolist(),
+            ends.tolist(),
             pairwise(senses.offsets.tolist()),
             tagger.ilis(tagging),
             strict=True,

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from itertools import repeat
 from typing import NamedTuple
 
-import numpy as np
-
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon
 from spacy_polysynset.words import normalise
 
@@ -40,7 +38,7 @@ class Speller:
         self._codes = {0: BOUNDARY_ID}
         self._pieces: dict[str, Pieces] = {}
 
-    def codes(self, hashes: list[int], text_of: Callable[[int], str]) -> np.ndarray:
+    def codes(self, hashes: list[int], text_of: Callable[[int], str]) -> list[int]:
         """Return each hash's word id, complemented if irregular. `text_of` takes an index."""
         # A full cache is replaced, not emptied, as another thread may be reading it.
         if len(self._codes) > _MAX_CACHED:
@@ -56,7 +54,7 @@ class Speller:
                 word = self.lexicon.word_id(text)
                 known[key] = ~word if _is_irregular(text) else word
             codes[i] = known[key]
-        return np.array(codes, np.int64)
+        return codes
 
     def pieces(self, text: str) -> Pieces:
         """Divide an irregular token into words."""
