@@ -17,12 +17,13 @@ class Encoder:
         """`model` is a name on the Hugging Face hub, or a folder with the same files."""
         try:
             from onnxruntime import InferenceSession
-            from tokenizers import Tokenizer
+            from tokenizers import Padding, Tokenizer
         except ImportError as error:
             raise MissingExtraError("encoder") from error
         tokenizer, network = (_find(model, name) for name in _FILES)
-        self._tokenizer = Tokenizer.from_file(tokenizer)
-        self._tokenizer.enable_padding()
+        loaded = Tokenizer.from_file(tokenizer)
+        loaded.padding = Padding()
+        self._tokenizer = loaded.compile()
         self._session = InferenceSession(network, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:

@@ -22,15 +22,18 @@ class Shard:
     languages: list[str]
 
     def save(self, name: str, **arrays: Any) -> None:
-        with replacing(self.folder / f"{name}.npz") as scratch, scratch.open("wb") as file:
-            np.savez(file, **arrays)
+        for field, array in arrays.items():
+            with replacing(self._path(name, field)) as scratch, scratch.open("wb") as file:
+                np.save(file, array, allow_pickle=False)
 
     def load(self, name: str, *fields: str) -> list[np.ndarray]:
-        with np.load(self.folder / f"{name}.npz", allow_pickle=False) as arrays:
-            return [arrays[field] for field in fields]
+        return [np.load(self._path(name, field), allow_pickle=False) for field in fields]
 
     def holds(self, name: str) -> bool:
-        return (self.folder / f"{name}.npz").exists()
+        return any(self.folder.glob(self._path(name, "*").name))
+
+    def _path(self, name: str, field: str) -> Path:
+        return self.folder / f"{name}.{field}.npy"
 
     def sentences(self, language: str) -> Ragged:
         """Return the form ids of each row; none where the row lacks the language."""

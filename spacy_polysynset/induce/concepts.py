@@ -13,10 +13,10 @@ from spacy_polysynset.tally import Tally, find, key_pairs, pair_keys, row_dots, 
 from spacy_polysynset.wordnet.inventory import Inventory
 
 # The log-odds that each kind of evidence is worth.
-_LISTED = 1.6
+_LISTED = 2.2
 _SYNONYM = 4.0
-_MEANING = 4.0
-_TOPIC = 6.0
+_MEANING = 5.0
+_TOPIC = 8.0
 # How far the sense counts bind a translation, which may well stand for a rare sense.
 _PRIOR_POWER = 0.5
 

@@ -22,7 +22,9 @@ class Evidence:
 
     # How many uses were sampled, and the sums of their topics and parts of speech.
     uses: np.ndarray
+    # A topic is split into its shard's mean, which is the genre, and the rest.
     topics: np.ndarray
+    genres: np.ndarray
     pos_sums: np.ndarray
     # How often two translations, in different languages, were in one proto-synset.
     pair_keys: np.ndarray
@@ -59,14 +61,18 @@ def gather_evidence(
     # Sense counts are sharper than new text deserves.
     priors = word_pos**0.7 + 0.003
     sums = np.zeros((len(translations), 1 + width + reader.vectors.shape[1]), np.float32)
+    genres = np.zeros((len(translations), reader.vectors.shape[1]), np.float32)
     together = Tally.total([])
     shared = pivot, reader, translations, priors, weights
-    for seen, rows, pairs in workers.map("Reading contexts", _observe, corpus.shards, *shared):
+    for seen, rows, genre, pairs in workers.map(
+        "Reading contexts", _observe, corpus.shards, *shared
+    ):
         sums[seen] += rows
+        genres[seen] += rows[:, :1] * genre
         if len(pairs.keys):
             together += pairs
     uses, pos, topics = np.split(sums, [1, 1 + width], axis=1)
-    return Evidence(uses[:, 0], topics, pos, together.keys, together.sums)
+    return Evidence(uses[:, 0], topics - genres, genres, pos, together.keys, together.sums)
 
 
 def _observe(
@@ -76,7 +82,7 @@ def _observe(
     translations: Translations,
     pos_priors: np.ndarray,
     weights: dict[str, float],
-) -> tuple[np.ndarray, np.ndarray, Tally]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, Tally]:
     source, found = translations.in_shard(shard)
     pairs = [pair_keys(a, b)[(a >= 0) & (b >= 0)] for a, b in combinations(found, 2)]
     rates = np.r_[_USES_PER_TRANSLATION * weights.get(shard.corpus, 1.0) / translations.weight, 0]
@@ -90,7 +96,8 @@ def _observe(
     language, use = is_sampled[:, sampled].nonzero()
     seen, which = np.unique(found[language, sampled[use]], return_inverse=True)
     sums = sum_rows(which, rows[use].astype(np.float32), len(seen))
-    return seen, sums, Tally.of(np.concatenate([np.zeros(0, np.int64), *pairs]))
+    genre = context.topic.sum(axis=0) / (len(sampled) + 100)
+    return seen, sums, genre, Tally.of(np.concatenate([np.zeros(0, np.int64), *pairs]))
 
 
 @dataclass(frozen=True)

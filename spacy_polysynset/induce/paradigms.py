@@ -7,7 +7,7 @@ from os.path import commonprefix
 import numpy as np
 from scipy.sparse import csr_array
 
-from spacy_polysynset.table.lexicon import MAX_ENDING, MIN_STEM
+from spacy_polysynset.table.lexicon import MAX_ENDING, MIN_STEM, possible_lemmas
 from spacy_polysynset.tally import rank_within, row_dots
 
 _MIN_OVERLAP = 0.4
@@ -64,6 +64,30 @@ def learn_paradigms(
     return lemma_of
 
 
+def join_inflected_lemmas(words: list[str], links: csr_array, lemma_of: np.ndarray) -> np.ndarray:
+    """Join the lemmas that look like another's inflection and translate like it.
+
+    A dictionary gives "commune" and "cassé" entries of their own; mostly they are plain forms.
+    """
+    rules = _rules(_changes({word: words[i] for word, i in zip(words, lemma_of, strict=True)}), 20)
+    lemmas = {words[i]: i for i in np.unique(lemma_of).tolist()}
+    pairs = [
+        (number, lemmas[lemma])
+        for word, number in lemmas.items()
+        for _, lemma in possible_lemmas(word, rules)
+        if lemma in lemmas and lemma != word
+    ]
+    form, lemma = np.array(pairs, np.int64).reshape(-1, 2).T
+    size = len(words)
+    paradigms = csr_array((np.ones(size), (lemma_of, np.arange(size))), (size, size))
+    profiles = translation_profiles(paradigms @ links)
+    overlap = row_dots(profiles, form, profiles, lemma)
+    best = (rank_within(form, overlap) == 0) & (overlap >= _MIN_OVERLAP + 0.1)
+    moved = np.arange(size)
+    moved[form[best]] = lemma[best]
+    return moved[lemma_of]
+
+
 def _similar_forms(
     words: list[str], counts: np.ndarray, profiles: csr_array
 ) -> list[tuple[int, int]]:
@@ -85,36 +109,45 @@ def _similar_forms(
     )
 
 
+def _stem_length(first: str, second: str) -> int:
+    return len(commonprefix([first, second]))  # noqa: RUF071
+
+
 def _change(first: str, second: str) -> frozenset[str]:
     """Return the two endings after a shared stem, or nothing if the words differ by more."""
-    stem = len(commonprefix([first, second]))
+    stem = _stem_length(first, second)
     if stem < max(MIN_STEM, len(first) - MAX_ENDING, len(second) - MAX_ENDING):
         return frozenset()
     return frozenset([first[stem:], second[stem:]])
 
 
-def learn_endings(lemmas: dict[str, str]) -> dict[str, list[str]]:
-    """From forms and their lemmas, learn rules that are usually right when they find a lemma."""
-    right: Counter[tuple[str, str]] = Counter()
+def _changes(lemmas: dict[str, str]) -> Counter[tuple[str, str]]:
+    """Count the changes of ending that lead from forms to their lemmas."""
+    changes: Counter[tuple[str, str]] = Counter()
     for form, lemma in lemmas.items():
         if form != lemma and _change(form, lemma):
-            stem = min(len(commonprefix([form, lemma])), len(form) - 1)
-            right[form[stem:], lemma[stem:]] += 1
-    rules = defaultdict(list)
-    for (ending, lemma_ending), count in right.most_common():
-        if count >= _MIN_PAIRS:
-            rules[ending].append(lemma_ending)
+            stem = min(_stem_length(form, lemma), len(form) - 1)
+            changes[form[stem:], lemma[stem:]] += 1
+    return changes
 
-    known = set(lemmas.values())
+
+def _rules(changes: Counter[tuple[str, str]], min_count: int) -> dict[str, list[str]]:
+    rules = defaultdict(list)
+    for (ending, lemma_ending), count in changes.most_common():
+        if count >= min_count:
+            rules[ending].append(lemma_ending)
+    return rules
+
+
+def learn_endings(lemmas: dict[str, str]) -> dict[str, list[str]]:
+    """From forms and their lemmas, learn rules that are usually right when they find a lemma."""
+    right, known = _changes(lemmas), set(lemmas.values())
+    rules = _rules(right, _MIN_PAIRS)
     applied = Counter(
-        (form[cut:], lemma_ending)
+        (form[cut:], lemma[cut:])
         for form in lemmas
-        for cut in range(max(MIN_STEM, len(form) - MAX_ENDING), len(form))
-        for lemma_ending in rules.get(form[cut:], ())
-        if form[:cut] + lemma_ending in known
+        for cut, lemma in possible_lemmas(form, rules)
+        if lemma in known
     )
-    reliable = {
-        ending: [o for o in options if right[ending, o] >= _MIN_RULE_PRECISION * applied[ending, o]]
-        for ending, options in rules.items()
-    }
-    return {ending: options for ending, options in reliable.items() if options}
+    reliable = {r: n for r, n in right.items() if n >= _MIN_RULE_PRECISION * applied[r]}
+    return dict(_rules(Counter(reliable), _MIN_PAIRS))

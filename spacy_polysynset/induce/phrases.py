@@ -1,12 +1,13 @@
 """Finding phrases: runs of words that some language keeps translating as one thing."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from spacy_polysynset.corpus.shards import EncodedCorpus, Shard, separated, written
-from spacy_polysynset.induce.fanout import connected_groups
+from spacy_polysynset.induce.fanout import connected_groups, unit_numbers
 from spacy_polysynset.induce.function_words import (
     ENGLISH_AUXILIARIES,
     ENGLISH_PARTICLES,
@@ -14,10 +15,10 @@ from spacy_polysynset.induce.function_words import (
 )
 from spacy_polysynset.induce.links import ShardLinks
 from spacy_polysynset.induce.vocabulary import Side
+from spacy_polysynset.ragged import offsets_of
 from spacy_polysynset.settings import PhraseSettings
-from spacy_polysynset.table.lexicon import UNKNOWN_ID
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
-from spacy_polysynset.tally import Tally, find, pair_keys, rank_within
+from spacy_polysynset.tally import Tally, find, key_pairs, pair_keys, rank_within
 from spacy_polysynset.words import base_language, has_letter
 from spacy_polysynset.workers import Workers
 
@@ -27,7 +28,9 @@ _MAX_CANDIDATES = 1_000_000
 # A stop word at a phrase's edge must come with this share of a translation's uses, and must
 # make that translation this many times likelier: "give up" is a phrase, "to give" is not.
 _EDGE_SHARE = 0.6
-_EDGE_LIFT = 4
+_EDGE_LIFT = 3
+_CHANCE_POWER = 0.33
+_MAX_SHARE_ALONE = 0.22
 _BARRED_STOP_WORDS = 25
 
 
@@ -78,10 +81,20 @@ def _phrases_against(
 
     # Each span's commonest translation.
     best = np.flatnonzero(rank_within(span_of, seen.sums) == 0)[recurring]
-    keep = (as_group[recurring] >= settings.min_share * (uses[recurring] + 1)) & (
-        seen.sums[best] >= np.maximum(settings.min_count - 1, 0.2 * as_group[recurring])
+    hits, groups = seen.sums[best], as_group[recurring]
+    # Common words meet by chance, so the commoner its words, the more often a phrase must recur.
+    rarest = np.where(lemmas[recurring] > 0, counts[lemmas[recurring]], np.inf).min(axis=1)
+    keep = (groups >= rarest**_CHANCE_POWER) & (
+        hits >= np.maximum(settings.min_count - 1, 0.2 * groups)
     )
+    # Nor is it a phrase if one of its words has that translation anyway, and the rest was dropped.
+    for word in rows[best, :-1].T:
+        alone = np.zeros_like(rows[best])
+        alone[:, 0], alone[:, -1] = word, rows[best, -1]
+        elsewhere = (counts[word] - uses[recurring]).clip(0)
+        keep &= seen.get(_row_keys(alone)) - hits < _MAX_SHARE_ALONE * (elsewhere + 2)
     is_weighty = side.lexicon.is_content & ~stop_words(language, side.lexicon.words)
+    min_share = np.full(len(recurring), settings.min_share)
     for edge, shorter in _without_edges(rows[best]):
         # The uses of the shorter span, and its translations, outside this phrase.
         shorter_span = find(spans, _row_keys(shorter[:, :-1]))
@@ -89,12 +102,13 @@ def _phrases_against(
             0
         )
         other_hits = (seen.get(_row_keys(shorter)) - seen.sums[best]).clip(0)
-        hits = seen.sums[best]
+        # Such a word often has a link of its own, and the test below is the better guard.
+        min_share[~side.lexicon.is_content[edge]] = 0.6 * settings.min_share
         keep &= is_weighty[edge] | roles[1][edge] & (
             (hits >= _EDGE_SHARE * (hits + other_hits))
             & (hits / uses[recurring] >= _EDGE_LIFT * (other_hits + 0.5) / (other_uses + 1))
         )
-    return lemmas[recurring[keep]]
+    return lemmas[recurring[keep & (groups >= min_share * (uses[recurring] + 1))]]
 
 
 def _word_roles(side: Side) -> tuple[np.ndarray, np.ndarray]:
@@ -116,51 +130,51 @@ def _word_roles(side: Side) -> tuple[np.ndarray, np.ndarray]:
 def _spans(
     shard: Shard, pair: tuple[Side, Side], language: str, inside: np.ndarray, at_edge: np.ndarray
 ) -> Tally:
-    """Count what each group covers in `language`, with the lemma that it covers in the other."""
-    words = [side.words(shard) for side in pair]
-    links = ShardLinks.load(shard, pair[1].language).grown()
-    groups = connected_groups(links, pair[0].lexicon.segment(words[0]), len(words[1]))
+    """Count what each group covers in `language`, with the unit that it covers in the other."""
     own = 0 if language == pair[0].language else 1
-    lemmas, their_lemmas = (pair[i].lexicon.lemma_of[words[i]] for i in (own, 1 - own))
-    group, their_group = groups[own], groups[1 - own]
-    size = max(group.max(), their_group.max()) + 1
+    words = [side.words(shard) for side in pair]
+    pivot_units = pair[0].lexicon.segment(words[0])
+    units = [pivot_units.unit[unit_numbers(pivot_units)], pair[1].lexicon.lemma_of[words[1]]]
+    links = ShardLinks.load(shard, pair[1].language).grown()
+    groups = connected_groups(links, pivot_units, len(words[1]))
+    lemmas, group, size = units[own], groups[own], max(map(np.max, groups)) + 1
+    translation = _rarest_units(pair[1 - own], units[1 - own], groups[1 - own], size)
 
-    # Of several words, the rarest stands for the translation.
-    rarity = pair[1 - own].lemma_counts[their_lemmas].astype(np.int64)
-    translation = np.full(size, np.iinfo(np.int64).max)
-    np.minimum.at(translation, their_group, pair_keys(rarity, their_lemmas))
-    is_linked = np.bincount(their_group, minlength=size) > 0
-    is_content = (pair[own].lexicon.is_content & at_edge)[lemmas]
-    content = np.flatnonzero(is_content & is_linked[group])
+    # A group's core runs from its first content word to its last, with no other group's between.
+    is_content = pair[own].lexicon.is_content[lemmas]
+    is_core = is_content & at_edge[lemmas] & (translation[group] > 0)
+    core = np.flatnonzero(is_core)
     start, end = np.full(size, len(lemmas)), np.zeros(size, np.int64)
-    np.minimum.at(start, group[content], content)
-    np.maximum.at(end, group[content], content + 1)
-    chosen = np.flatnonzero(end)
+    np.minimum.at(start, group[core], core)
+    np.maximum.at(end, group[core], core + 1)
+    cores_before = offsets_of(is_core)
+    sizes = np.bincount(group[core], minlength=size)
+    chosen = np.flatnonzero((sizes > 0) & (cores_before[end] - cores_before[start] == sizes))
     start, end = start[chosen], end[chosen]
 
-    def reaches(places: np.ndarray) -> np.ndarray:
-        """Whether a word is in the group, or is left over beside it."""
-        beside = group.take(places, mode="clip")
-        may_join = at_edge[lemmas.take(places, mode="clip")]
-        return may_join & ((beside == chosen) | ~is_linked[beside])
+    def joins(places: np.ndarray) -> np.ndarray:
+        """Whether a word beside the core is in its group, unlinked, or linked to an unlike word."""
+        theirs = translation[group[places]]
+        is_odd = ~is_content[places] & pair[1 - own].unit_is_content[theirs]
+        return at_edge[lemmas[places]] & ((group[places] == chosen) | (theirs == 0) | is_odd)
 
-    everywhere, left, right = np.ones(len(chosen), bool), reaches(start - 1), reaches(end)
-    foreign = np.r_[0, (is_content & is_linked[group]).cumsum()]
-    is_whole = foreign[end] - foreign[start] == np.bincount(group[content], minlength=size)[chosen]
+    left, right = joins(start - 1), joins(end)
     keys = []
-    for grows, more_left, more_right in (
-        (everywhere, 0, 0),
-        (left, 1, 0),
-        (right, 0, 1),
-        (left & right, 1, 1),
-    ):
-        first, length = start - more_left, end - start + more_left + more_right
-        wanted = grows & is_whole & (length <= MAX_PHRASE_LENGTH)
-        rows = _windows(lemmas, first[wanted], length[wanted])
+    for more_left, more_right in product((0, 1), repeat=2):
+        length = end - start + more_left + more_right
+        wanted = (left >= more_left) & (right >= more_right) & (length <= MAX_PHRASE_LENGTH)
+        rows = _windows(lemmas, start[wanted] - more_left, length[wanted])
         is_clean = inside[rows].sum(axis=1) == length[wanted]
-        translated = (translation[chosen[wanted]] & 0xFFFFFFFF).clip(UNKNOWN_ID)
-        keys.append(_row_keys(np.c_[rows, translated][is_clean]))
+        keys.append(_row_keys(np.c_[rows, translation[chosen[wanted]]][is_clean]))
     return Tally.of(np.concatenate(keys))
+
+
+def _rarest_units(side: Side, units: np.ndarray, groups: np.ndarray, size: int) -> np.ndarray:
+    """Return the unit that stands for each group on this side; 0 for a group with none."""
+    frequency = np.r_[side.lemma_counts, np.zeros(len(side.lexicon.phrases))].astype(np.int64)
+    rarest = np.full(size, 1 << 62)
+    np.minimum.at(rarest, groups, pair_keys(frequency[units], units))
+    return key_pairs(rarest)[1]
 
 
 def _without_edges(rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:

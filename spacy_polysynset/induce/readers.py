@@ -25,12 +25,21 @@ def pivot_reader(
 ) -> ContextReader:
     counts = side.lemma_counts
     half = max(_HALF_WEIGHT_FREQUENCY * counts.sum(), 10)
-    weighted = vectors * (half / (half + counts[lemmas]))[:, None]
+    weighted = _whitened(vectors, counts[lemmas] ** 0.6) * (half / (half + counts[lemmas]))[:, None]
     stored = np.rint(weighted * 2.5 * np.sqrt(vectors.shape[1])).astype(np.int8)
     rows = np.zeros(len(counts), np.int32)
     rows[lemmas] = np.arange(1, len(lemmas) + 1)
     pos = _neighbour_pos(corpus, side, word_pos, workers)
     return ContextReader(side.lexicon, np.pad(stored, ((1, 0), (0, 0))), rows, *pos)
+
+
+def _whitened(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Damp the directions that running text is full of, in which all topics look alike."""
+    if len(vectors) < 10 * vectors.shape[1]:
+        return vectors
+    centred = vectors - np.average(vectors, axis=0, weights=weights)
+    variances, directions = np.linalg.eigh(np.cov(centred.T, aweights=weights))
+    return unit_rows(centred @ directions / np.sqrt(variances + 0.1 * variances.mean()))
 
 
 def translated_reader(

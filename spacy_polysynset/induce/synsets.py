@@ -71,7 +71,9 @@ def induce_synsets(
     share = shares_within(synset_of, np.sqrt(translations.weight))[:, None].astype(np.float32)
     uses = np.bincount(synset_of, evidence.uses, size)
     seen = sum_rows(
-        synset_of, unit_rows(evidence.topics) * evidence.topic_trust[:, None] * share, size
+        synset_of,
+        unit_rows(evidence.topics + 0.5 * evidence.genres) * evidence.topic_trust[:, None] * share,
+        size,
     )
     topics = unit_rows(seen) * np.sqrt(uses / (uses + 8))[:, None]
     topics += 0.5 * sum_rows(synset_of, back.meanings * back.trust[:, None] * share, size)

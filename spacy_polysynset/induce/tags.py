@@ -1,6 +1,7 @@
 """Tagging the corpus with its own synsets, and counting each synset's members."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -54,11 +55,13 @@ class Members:
     case: np.ndarray
     pos: np.ndarray
 
+    @cached_property
+    def _numbers(self) -> Tally:
+        return Tally.of(pair_keys(self.unit, self.synset), np.arange(1, len(self.unit) + 1))
+
     def find(self, unit: np.ndarray, synset: np.ndarray) -> np.ndarray:
-        keys = pair_keys(self.unit, self.synset)
-        order = keys.argsort()
-        wanted, which = np.unique(pair_keys(unit, synset), return_inverse=True)
-        return np.r_[order, -1][find(keys[order], wanted)][which]
+        """Return the number of each member, or -1."""
+        return self._numbers.get(pair_keys(unit, synset)) - 1
 
 
 def tag_corpus(
@@ -129,7 +132,6 @@ def count_members(
     keys, member_of = np.unique(pair_keys(unit_of[form], synset), return_inverse=True)
     unit, synset = key_pairs(keys)
     count, weight, case = (np.bincount(member_of, column, len(keys)) for column in forms.sums.T)
-    shown = _shown_forms(side, unit, member_of, form, forms.sums[:, 0])
 
     number = translations.languages.index(side.language)
     own = np.flatnonzero((translations.language == number) | (number == 0))
@@ -143,6 +145,8 @@ def count_members(
     pos = sum_rows(clustered, weighted_pos[own], len(keys))
     pos += 1e-6 * sum_rows(synsets.synset_of, weighted_pos, len(synsets.cores))[synset] + 1e-9
     pos /= pos.sum(axis=1, keepdims=True)
+    shown = _shown_forms(side, unit, member_of, form, forms.sums[:, 0])
+    shown = np.where(pos[:, PARTS_OF_SPEECH.index("VERB")] > 0.6, unit, shown)
     columns = [column[keep] for column in (unit, synset, count, weight + 0.2, shown, case, pos)]
 
     tagged = np.bincount(columns[0], columns[3], lexicon.unit_count)[: len(lexicon.words)]

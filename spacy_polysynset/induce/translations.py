@@ -79,19 +79,26 @@ def keep_translations(
         count, weight = tally.sums.T
         forward = shares_within(pivot, weight)
         backward = weight / units[language].get(unit)[:, 1]
-        is_content = sides[language].unit_is_content[unit]
+        is_content, strength = sides[language].unit_is_content[unit], forward * backward
         keep = np.where(
             is_content,
-            (forward * backward >= 0.0015)
+            (strength >= np.where(count >= 8, 0.0004, 0.0015))
             | (forward >= 0.2)
             | (forward >= 0.03) & (backward > 0.01),
             (forward >= 0.3) & (count >= 5) | (forward >= 0.1) & (backward >= 0.03),
         )
         # A single link is believed only where both words are too rare to have had another.
-        keep &= (count > 1) | (forward * backward > 0.4)
+        keep &= (count > 1) | (strength > 0.4)
         if inventory:
             is_listed = _share_a_concept(pivot, unit, inventory, language)
-            keep |= is_content & is_listed & (forward * backward >= 0.0002)
+            keep |= is_content & is_listed & (strength >= np.where(count >= 3, 0.00003, 0.0002))
+        # A word left untranslated now and then, as in a title, is no translation.
+        rare = np.flatnonzero(keep & (forward < 0.05) & (backward > 0.5))
+        lexicons = sides[languages[0]].lexicon, sides[language].lexicon
+        keep[rare] = [
+            lexicons[0].spelling(pivot[i]).lower() != lexicons[1].spelling(unit[i]).lower()
+            for i in rare
+        ]
         keep &= rank_within(pivot, weight * keep) < _MAX_PER_LANGUAGE
         number = np.full(len(keep), languages.index(language))
         columns.append([column[keep] for column in (pivot, number, unit, count, weight)])

@@ -13,6 +13,7 @@ from spacy_polysynset.corpus.shards import EncodedCorpus, Shard, separated
 from spacy_polysynset.induce.function_words import function_words, suspects
 from spacy_polysynset.induce.links import ShardLinks
 from spacy_polysynset.induce.paradigms import (
+    join_inflected_lemmas,
     learn_endings,
     learn_paradigms,
     translation_profiles,
@@ -25,7 +26,7 @@ from spacy_polysynset.workers import Workers
 
 # With this many links each, a form and its lemma must overlap this much in their translations.
 _LINKS_TO_JUDGE = 12
-_MIN_OVERLAP = 0.3
+_MIN_OVERLAP = 0.13
 _STEM_LENGTH = 5
 _SIDE_ARRAYS = "word_of_form", "capital_forms", "word_counts"
 
@@ -126,13 +127,17 @@ class _Words:
         columns = [keys.setdefault(words[lemma][:stem], len(keys)) for lemma in self.lemma_of]
         return csr_array((np.ones(len(words)), columns, np.arange(len(words) + 1)))
 
-    def settle_lemmas(self, links: csr_array, learn: bool) -> None:
-        """Undo the lemmas that translations contradict ("partie" is not "partir"), then learn."""
+    def settle_lemmas(self, links: csr_array, is_pivot: bool, learn: bool) -> None:
+        """Undo the lemmas that translations contradict ("partie" is not "partir"), then learn.
+
+        The pivot's stay, since its lemmas are divided into senses anyway.
+        """
         words, own = list(self.ids), np.arange(len(self.ids))
         profiles, linked = translation_profiles(links), links.sum(axis=1)
         judged = np.flatnonzero(
             (np.minimum(linked, linked[self.lemma_of]) >= _LINKS_TO_JUDGE)
             & (self.lemma_of != own)
+            & (not is_pivot)
             & ~suspects(self.language, words)
         )
         apart = judged[row_dots(profiles, judged, profiles, self.lemma_of[judged]) < _MIN_OVERLAP]
@@ -140,8 +145,10 @@ class _Words:
         self._follow_chains()
         if not learn:
             return
-        free = ~self.in_dictionary
-        free[apart] = True
+        self.lemma_of = join_inflected_lemmas(words, links, self.lemma_of)
+        self._follow_chains()
+        free = ~self.in_dictionary & (self.lemma_of == own)
+        free[apart] = self.lemma_of[apart] == apart
         self.lemma_of = learn_paradigms(words, self.counts, profiles, self.lemma_of, free)
 
     def _follow_chains(self) -> None:
@@ -198,7 +205,7 @@ def learn_vocabulary(
         seen = words.counts > 0
         sizes = {"forms": int(seen.sum()), "inflections": len(np.unique(words.lemma_of[seen]))}
         by_lemma = hstack([matrix @ rough[lang] for lang, matrix in partners.items()], "csr")
-        words.settle_lemmas(by_lemma, settings.paradigms)
+        words.settle_lemmas(by_lemma, words is pivot, settings.paradigms)
         entries["report"][language] = sizes | {"paradigms": len(np.unique(words.lemma_of[seen]))}
         is_function = function_words(
             language,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class Task:
     corpus_weights: dict[str, float]
     holds_out: bool
 
-    @property
+    @cached_property
     def group_of(self) -> np.ndarray:
         return Ragged(self.choices.outcomes, self.choices.offsets).owners
 

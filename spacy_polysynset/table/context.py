@@ -34,6 +34,7 @@ _KINDS, _FIRST_CLUES, _SECOND_CLUES = np.array(
 _KIND_HASHES = scramble(_KINDS).astype(np.uint32)
 _BAG_STEPS = np.arange(-BAG_REACH, BAG_REACH)
 _CLUE_FACTORS = np.array(0x9E3779B1, np.uint32), np.array(0x85EBCA6B, np.uint32)
+_RAISE = np.int16(128)
 _SHIFT = np.array(15, np.uint32)
 
 
@@ -85,14 +86,17 @@ class ContextReader:
             inside = (places >= first[:, None]) & (places < last[:, None])
             clues[:, _BAG.start :] = content.take(places, mode="clip") * inside
 
-        # These sums may wrap around; their differences are still exact.
+        # Raised above zero, four 16-bit sums share one addition. Their differences are exact
+        # even where the running sums overflow.
         running = np.zeros((len(content) + 1, self.vectors.shape[1]), np.int16)
-        running[1:] = self.vectors.take(self.vector_rows.take(content), 0)
-        np.add.accumulate(running, 0, np.int16, running)
-        window = running.take(np.minimum(after + TOPIC_REACH, last), 0)
-        window -= running.take(after, 0)
+        np.add(self.vectors.take(self.vector_rows.take(content), 0), _RAISE, running[1:])
+        running = np.add.accumulate(running.view(np.uint64), 0)
+        low, high = np.maximum(before - TOPIC_REACH, first), np.minimum(after + TOPIC_REACH, last)
+        window = running.take(high, 0) - running.take(after, 0)
         window += running.take(before, 0)
-        window -= running.take(np.maximum(before - TOPIC_REACH, first), 0)
+        window -= running.take(low, 0)
+        window = window.view(np.int16)
+        window -= ((high - after + before - low).astype(np.int16) * _RAISE)[:, None]
 
         pos = self.pos_after.take(left, 0).astype(np.float32)
         pos += self.pos_before.take(right, 0).astype(np.float32)

@@ -1,6 +1,7 @@
 """One language's words, lemmas and phrases."""
 
 import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -121,10 +122,13 @@ class Lexicon:
         return units.take(begins)
 
 
-def guess_lemma(word: str, endings: dict[str, list[str]], known: dict[str, Any]) -> str:
-    """Return the known word that `word` seems to be a form of, or "" if there is none."""
+def possible_lemmas(word: str, endings: dict[str, list[str]]) -> Iterator[tuple[int, str]]:
+    """Yield where the word is cut, and the lemma that it then has; longer endings first."""
     for cut in range(max(MIN_STEM, len(word) - MAX_ENDING), len(word)):
         for ending in endings.get(word[cut:], ()):
-            if word[:cut] + ending in known:
-                return word[:cut] + ending
-    return ""
+            yield cut, word[:cut] + ending
+
+
+def guess_lemma(word: str, endings: dict[str, list[str]], known: Container[str]) -> str:
+    """Return the known word that `word` seems to be a form of, or "" if there is none."""
+    return next((lemma for _, lemma in possible_lemmas(word, endings) if lemma in known), "")
