@@ -32,7 +32,7 @@ def evaluate(run: Run) -> Result:
         name = f"{QUERY_LANGUAGE}-{lang} at rank one"
         figures.append(measure(name, hits, _is_first(theirs), "bag of words"))
         misses += [f"{queries[i]}  finds  {docs[ours[i].argmax()]}" for i in np.flatnonzero(~hits)]
-    notes = ["Both kinds of bag are weighted by inverse document frequency and compared by cosine."]
+    notes = ["Both kinds of bag: cosine of square-rooted counts, with IDF over both sides."]
     return run.result("retrieval", figures, notes, misses)
 
 
@@ -58,6 +58,7 @@ def _bag_of_words(docs: Sequence[Doc]) -> csr_matrix:
 
 def _similarities(bags: csr_matrix, queries: int) -> np.ndarray:
     """Compare the first `queries` rows with each of the others."""
+    # Over both sides, or the baseline would take English function words for rare ones.
     frequencies = np.asarray(bags.minimum(1).sum(axis=0)).ravel()
     weighted = bags.sqrt() @ diags_array(np.log((1 + bags.shape[0]) / (1 + frequencies)))
     lengths = np.sqrt(np.asarray(weighted.power(2).sum(axis=1)).ravel())

@@ -1,0 +1,55 @@
+"""The pipe with no settings. These tests hold for any good build of the bundled table."""
+
+import re
+
+import pytest
+import spacy
+from test_component import RIVER, curly, decomposed
+
+SENTENCES = {
+    "en": "We don't know why the minister's café closed, and they won't say.",
+    "de": "Die Bürger müssen für die größte Straße der Stadt zahlen.",
+    "fr": "Aujourd'hui, l'été est peut-être fini et j'ai bu du café, à côté de l'école.",
+    "es": "El niño también comió pan y bebió café, después de la reunión.",
+    "it": "L'acqua della città è pulita, perché c'è più libertà.",
+    "nl": "De financiële ideeën van België zijn geïnspireerd door de regering.",
+    "el": "Η κυβέρνηση άνοιξε ένα νέο σχολείο, για τα παιδιά και τον λαό.",
+}
+
+
+def tagging(lang):
+    nlp = spacy.blank(lang)
+    nlp.add_pipe("polysynset")
+    return nlp
+
+
+def units(doc):
+    return [(span.label_, span._.polysynset_candidates) for span in doc._.polysynsets]
+
+
+def greek_capitals(text):
+    return decomposed(text).replace("\u0301", "").upper()
+
+
+@pytest.mark.parametrize("lang", SENTENCES)
+def test_typography_changes_no_tag(lang):
+    nlp, text = tagging(lang), SENTENCES[lang]
+    expected = units(nlp(text))
+    assert len(expected) >= 3
+    capitals = greek_capitals if lang == "el" else str.upper
+    for retyped in (capitals(text), curly(text), decomposed(text), decomposed(curly(text)).upper()):
+        assert units(nlp(retyped)) == expected, retyped
+
+
+def test_the_bundled_table_is_the_default_and_links_to_wordnet(tmp_path):
+    nlp = tagging("en")
+    nlp.to_disk(tmp_path)
+    shore, lender = spacy.load(tmp_path)(RIVER)[4], nlp("The bank lends money.")[1]
+    assert "" != shore._.polysynset != lender._.polysynset != ""
+    assert shore._.polysynset_ili != lender._.polysynset_ili
+    assert re.fullmatch(r"i\d+", shore._.polysynset_ili)
+
+
+def test_a_language_that_it_lacks_is_refused():
+    with pytest.raises(ValueError, match=r"no 'sv'\. It has: en, "):
+        tagging("sv")
