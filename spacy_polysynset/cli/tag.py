@@ -20,7 +20,11 @@ class Format(StrEnum):
     docbin = "docbin"
 
 
-_SUFFIXES = {".jsonl": Format.jsonl, ".conllu": Format.conllu, ".spacy": Format.docbin}
+_SUFFIXES = {
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], Format.jsonl),
+    **dict.fromkeys([".conllu", ".conll"], Format.conllu),
+    **dict.fromkeys([".spacy", ".docbin"], Format.docbin),
+}
 
 
 def tag(
