@@ -40,7 +40,7 @@ from spacy_polysynset.table.storage import TABLE_FILE, check_replaceable, table_
 from spacy_polysynset.tally import Tally
 from spacy_polysynset.wordnet.digest import Digest, read_wordnet
 from spacy_polysynset.wordnet.inventory import pivot_wordnet, take_inventory
-from spacy_polysynset.workers import Workers
+from spacy_polysynset.workers import Workers, open_workers
 from spacy_polysynset.workspace import Workspace, open_workspace
 
 # Smaller corpora need every row for training, and help from the bundled table to align.
@@ -51,29 +51,39 @@ def build(
     files: str | Path | Sequence[str | Path],
     output: str | Path,
     *,
+    pivot: str | None = None,
+    langs: str | Sequence[str] | None = None,
+    wordnets: str | Sequence[str] | None = None,
     settings: Settings | None = None,
     concordance: bool = True,
     threads: int | None = None,
+    scheduler: str | None = None,
     work: str | Path | None = None,
     log: Callable[[str], None] = lambda message: None,
 ) -> Table:
     """Learn a table from parallel text, write it to the folder `output`, and return it.
 
+    `pivot`, `langs` and `wordnets` override `settings`. `scheduler` is a Dask scheduler's address.
     Intermediate files go beside `output` and are removed. In a `work` folder they are kept, so
     that a later build with other settings repeats only the stages that those affect.
     """
-    settings, output = settings or Settings(), Path(output).resolve()
+    given = {"corpus.pivot": pivot, "read.langs": langs, "wordnet.lexicons": wordnets}
+    settings, output = (settings or Settings()).updated(given), Path(output).expanduser().resolve()
     check_replaceable(output)
     if concordance:
         check_concordance_replaceable(output)
     corpora = read_corpora([files] if isinstance(files, str | Path) else files, settings.read)
     pivot = choose_pivot(corpora, settings.corpus.pivot)
-    wordnets = [read_wordnet(specifier) for specifier in settings.wordnet.lexicons]
-    if wordnets:
-        pivot_wordnet(wordnets, pivot)
-    with open_workspace(output, Path(work).resolve() if work else None) as workspace:
+    digests = [read_wordnet(specifier) for specifier in settings.wordnet.lexicons]
+    if digests:
+        pivot_wordnet(digests, pivot)
+    with (
+        open_workers(threads, scheduler) as workers,
+        open_workspace(output, Path(work).expanduser().resolve() if work else None) as workspace,
+    ):
+        workers.share(workspace.folder)
         previous = Table(output) if (output / TABLE_FILE).exists() else None
-        run = _Build(settings, wordnets, workspace, Workers(threads))
+        run = _Build(settings, digests, workspace, workers)
         corpus = run.encode(corpora, pivot)
         sides = run.find_units(corpus)
         content = run.learn(corpus, sides, previous)

@@ -1,10 +1,18 @@
 """Writes that leave the old file whole when they fail."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_SCRATCH = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
+
+
+def is_scratch(path: Path) -> bool:
+    """Whether `replacing` made this file. Only a process that is killed leaves one behind."""
+    return bool(_SCRATCH.fullmatch(path.name))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError, field_validator
 
 from spacy_polysynset.align.settings import AlignSettings
 from spacy_polysynset.corpus.options import ReadOptions
@@ -45,6 +45,11 @@ class RankSettings(_Section):
 class WordnetSettings(_Section):
     lexicons: tuple[str, ...] = ()
 
+    @field_validator("lexicons", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        return (value,) if isinstance(value, str) else value
+
 
 class Settings(_Section):
     """The sections of a config file."""
@@ -64,8 +69,18 @@ class Settings(_Section):
         cls, path: str | Path | None = None, overrides: Mapping[str, Any] | None = None
     ) -> Self:
         """Read a config file, if any, then apply overrides such as {"merge.synonyms": False}."""
-        sections = _read_config(Path(path)) if path else {}
-        for name, value in (overrides or {}).items():
+        return cls._from_sections(_read_config(Path(path)) if path else {}, overrides or {}, path)
+
+    def updated(self, overrides: Mapping[str, Any]) -> Self:
+        """Return a copy with overrides such as {"corpus.pivot": "de"}. None changes nothing."""
+        given = {name: value for name, value in overrides.items() if value is not None}
+        return self._from_sections(self.model_dump(), given) if given else self
+
+    @classmethod
+    def _from_sections(
+        cls, sections: dict[str, Any], overrides: Mapping[str, Any], path: str | Path | None = None
+    ) -> Self:
+        for name, value in overrides.items():
             section, _, key = name.partition(".")
             sections.setdefault(section, {})[key] = value
         try:
@@ -73,7 +88,7 @@ class Settings(_Section):
         except ValidationError as error:
             problem = error.errors()[0]
             name = ".".join(map(str, problem["loc"]))
-            place = f"{path}: " if path and name not in (overrides or {}) else ""
+            place = f"{path}: " if path and name not in overrides else ""
             cause = "no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
             raise PolysynsetError(f"{place}{name}: {cause}.") from error
 

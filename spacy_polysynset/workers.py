@@ -2,13 +2,20 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 from typing import Any, TypeVar
 
+from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.progress import track
 
 Result = TypeVar("Result")
+
+
+class ClusterError(PolysynsetError):
+    """A cluster that cannot do the work. The input is not at fault, so a build can resume."""
 
 
 def available_cores() -> int:
@@ -27,17 +34,39 @@ class Workers:
         self, description: str, function: Callable[..., Result], items: Sequence[Any], *shared: Any
     ) -> Iterator[Result]:
         """Yield `function(item, *shared)` for each item."""
-        return track(self._results(function, items, shared), description, len(items))
+        return track(self.stream(function, items, *shared), description, len(items))
 
-    def _results(
-        self, function: Callable[..., Result], items: Sequence[Any], shared: tuple[Any, ...]
+    def stream(
+        self, function: Callable[..., Result], items: Iterable[Any], *shared: Any
     ) -> Iterator[Result]:
+        """Like `map`, without a progress bar, and taking items only as they are needed."""
         with ThreadPoolExecutor(self.threads) as pool:
-            # A short queue keeps few results in memory, and lets an interrupt through soon.
-            running: deque[Future[Result]] = deque()
-            for item in items:
-                running.append(pool.submit(function, item, *shared))
-                if len(running) > self.threads:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+            tasks = (pool.submit(function, item, *shared) for item in items)
+            yield from in_order(tasks, lambda: self.threads)
+
+    def share(self, path: Path) -> None:
+        """Declare that tasks need `path`. Threads see it already."""
+
+    def close(self) -> None:
+        """Threads end with each call."""
+
+
+def open_workers(threads: int | None, scheduler: str | None) -> closing[Workers]:
+    """Return this machine's threads, or the workers of the Dask scheduler at an address."""
+    if scheduler is None:
+        return closing(Workers(threads))
+    from spacy_polysynset.cluster import ClusterWorkers
+
+    return closing(ClusterWorkers(scheduler, threads))
+
+
+def in_order(tasks: Iterable[Future[Result]], ahead: Callable[[], int]) -> Iterator[Result]:
+    """Yield the results of `tasks`, which start as they are taken, `ahead()` at most in advance."""
+    # A short queue keeps few results in memory, and lets an interrupt through soon.
+    running: deque[Future[Result]] = deque()
+    for task in tasks:
+        running.append(task)
+        if len(running) > ahead():
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()

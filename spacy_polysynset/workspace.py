@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from filelock import FileLock, Timeout
 
 from spacy_polysynset.archive import Archive, write_archive
 from spacy_polysynset.errors import PolysynsetError, TableError
+from spacy_polysynset.files import is_scratch
+from spacy_polysynset.workers import ClusterError
 
 
 class Workspace:
@@ -39,7 +41,10 @@ class Workspace:
             if finished["stage_key"] == self._key:
                 self.resumed.append(name)
                 return finished
-        path.unlink(missing_ok=True)
+        # Later stages rest on files in the shards that this one is about to replace.
+        for stored in self.folder.glob("*.zip"):
+            if stored.stem not in self.resumed and stored.stem not in self.seconds:
+                stored.unlink()
         with self.timing(name):
             write_archive(path, {**compute(*arguments), "stage_key": self._key})
         return Archive.open(path)
@@ -48,25 +53,41 @@ class Workspace:
 @contextmanager
 def open_workspace(output: Path, parent: Path | None) -> Iterator[Workspace]:
     """Claim `output` for one build. Work under `parent` is kept; otherwise only if cut short."""
-    output.parent.mkdir(parents=True, exist_ok=True)
     folder = (parent or output.parent) / f".{output.name}.work"
-    lock_path = output.with_name(f".{output.name}.lock")
+    with ExitStack() as locks:
+        locks.enter_context(_locked(output, f"{output}: another build is writing this table."))
+        if folder.parent != output.parent:
+            busy = f"{folder}: another build is working here."
+            locks.enter_context(_locked(folder.with_name(output.name), busy))
+        keep = parent is not None
+        try:
+            # The shards hold the corpus, which may be confidential.
+            folder.mkdir(mode=0o700, exist_ok=True)
+            for leftover in filter(is_scratch, [*output.glob(".*"), *folder.rglob(".*")]):
+                leftover.unlink()
+            yield Workspace(folder)
+        except BaseException as error:
+            # Bad input would fail again, and a full disk needs the space.
+            is_final = isinstance(error, PolysynsetError | OSError)
+            keep |= not is_final or isinstance(error, ClusterError)
+            raise
+        finally:
+            if not keep:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _locked(path: Path, busy: str) -> Iterator[None]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock_path = path.with_name(f".{path.name}.lock")
     lock = FileLock(lock_path)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise PolysynsetError(f"{output}: another build is writing this table.") from None
-    keep = parent is not None
+        raise PolysynsetError(busy) from None
     try:
-        # The shards hold the corpus, which may be confidential.
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        yield Workspace(folder)
-    except BaseException as error:
-        keep |= not isinstance(error, PolysynsetError | OSError)
-        raise
+        yield
     finally:
-        if not keep:
-            shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):
             lock_path.unlink()
         lock.release()

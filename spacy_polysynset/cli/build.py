@@ -11,6 +11,10 @@ from spacy_polysynset.cli import options
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.progress import stderr
 
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+]
+
 
 def build(
     paths: options.CorpusPaths,
@@ -32,6 +36,7 @@ def build(
         bool, typer.Option(help="Also store the sentences, beside the table, for `serve`.")
     ] = True,
     threads: Annotated[int | None, typer.Option(min=1, help="By default, one per core.")] = None,
+    scheduler: Scheduler = None,
     work: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Keep intermediate files here, for reuse.")
     ] = None,
@@ -66,6 +71,7 @@ def build(
         settings=Settings.load(config, changes),
         concordance=concordance,
         threads=threads,
+        scheduler=scheduler,
         work=work,
         log=stderr.print if verbose else lambda message: None,
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy_polysynset.archive import Archive, archive_bytes
 from spacy_polysynset.errors import TableError
-from spacy_polysynset.files import replacing
+from spacy_polysynset.files import is_scratch, replacing
 
 FORMAT_VERSION = 1
 TABLE_FILE = "table.zip"
@@ -47,9 +47,7 @@ def check_replaceable(folder: Path) -> None:
             read_meta(read_table(folder))
         except TableError as error:
             raise TableError(f"{error} To build here, delete it first.") from error
-    elif folder.exists() and not (
-        folder.is_dir() and all(path.suffix == ".partial" for path in folder.iterdir())
-    ):
+    elif folder.exists() and not (folder.is_dir() and all(map(is_scratch, folder.iterdir()))):
         raise TableError(f"{folder} holds something other than a table. Choose another output.")
 
 
