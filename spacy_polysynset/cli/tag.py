@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 from spacy_polysynset.cli import options
+from spacy_polysynset.cli.build import Scheduler
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.progress import stderr, track
 
@@ -54,6 +55,7 @@ def tag(
     threshold: Annotated[
         float | None, Option(min=0, max=1, help="Leave less likely senses out.")
     ] = None,
+    scheduler: Scheduler = None,
     langs: options.Langs = None,
     merge_varieties: options.MergeVarieties = None,
     source_lang: options.SourceLang = None,
@@ -70,6 +72,7 @@ def tag(
     from spacy_polysynset.export.output import write_chunks
     from spacy_polysynset.export.tagged.inputs import Inputs
     from spacy_polysynset.export.tagged.records import merged_docbin
+    from spacy_polysynset.export.tagged.remote import tag_on_cluster
     from spacy_polysynset.export.tagged.tagging import Job, load_tagger, tag_batches
 
     format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)
@@ -88,7 +91,8 @@ def tag(
     )
     if not paths and sys.stdin.isatty():
         stderr.print("Type a sentence and press Enter. Ctrl-D ends.")
-    records = tag_batches(inputs.batches(paths or []), job)
+    batches = inputs.batches(paths or [])
+    records = tag_on_cluster(batches, job, scheduler) if scheduler else tag_batches(batches, job)
     # A bar would be drawn over the records, or over what is typed.
     records = track(records, "Tagging") if output and paths else records
     write_chunks(merged_docbin(records) if format == Format.docbin else records, output, flush=True)
