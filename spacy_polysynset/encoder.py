@@ -1,15 +1,21 @@
 """A pretrained sentence encoder, run with ONNX Runtime."""
 
+import hashlib
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from spacy_polysynset.errors import MissingExtraError, PolysynsetError
 from spacy_polysynset.progress import track
+from spacy_polysynset.ragged import offsets_of
 
 _FILES = "tokenizer.json", "onnx/model.onnx"
+# Nearly twice as fast, where a model has one.
+_QUANTISED = "onnx/model_quantized.onnx"
 _BATCH = 64
+_MAX_PIECES_PER_WORD = 6
 
 
 class Encoder:
@@ -42,13 +48,72 @@ class Encoder:
         return np.concatenate(means, dtype=np.float32)[order.argsort()]
 
 
+class WordEncoder:
+    """Gives a vector for each word of a passage."""
+
+    def __init__(self, model: str, network: str | None = None) -> None:
+        """`network` is the ONNX file to run; by default, the quantised one if there is one."""
+        try:
+            from onnxruntime import InferenceSession, SessionOptions
+            from tokenizers import Tokenizer
+        except ImportError as error:
+            raise MissingExtraError("encoder") from error
+        self.network = network or _fastest_network(model)
+        files = [_find(model, name) for name in (_FILES[0], self.network)]
+        hashes = b"".join(hashlib.sha256(Path(file).read_bytes()).digest() for file in files)
+        self.fingerprint = hashlib.sha256(hashes).hexdigest()[:16]
+        # One passage is too little to share among threads, and a pool would not survive a fork.
+        options = SessionOptions()
+        options.intra_op_num_threads = 1
+        try:
+            self._tokenizer = Tokenizer.from_file(files[0]).compile()
+            self._session = InferenceSession(files[1], options, ["CPUExecutionProvider"])
+        except Exception as error:  # The two libraries' errors share no other base.
+            cause = " ".join(str(error).split())
+            raise PolysynsetError(f"The encoder '{model}' cannot be loaded: {cause}") from error
+        self._inputs = [wanted.name for wanted in self._session.get_inputs()]
+        self._marks = self._tokenizer.encode("", padding=None).ids
+        self._pieces = lru_cache(100_000)(self._divide)
+
+    def _divide(self, word: str) -> list[int]:
+        ids = self._tokenizer.encode(f" {word}", add_special_tokens=False, padding=None).ids
+        return ids[:_MAX_PIECES_PER_WORD]
+
+    def read(self, words: Sequence[str]) -> np.ndarray:
+        """Return the mean vector of each word's pieces.
+
+        Passages are never batched: a quantised network would let one affect another's vectors.
+        """
+        pieces = list(map(self._pieces, words))
+        opening, closing = self._marks[:1], self._marks[1:]
+        ids = np.array([opening + [piece for word in pieces for piece in word] + closing])
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+        vectors = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
+        offsets = offsets_of(map(len, pieces))[:, None] + len(opening)
+        places = np.arange(len(vectors))
+        owns = ((places >= offsets[:-1]) & (places < offsets[1:])).astype(np.float32)
+        return owns @ vectors / owns.sum(axis=1, keepdims=True).clip(1)
+
+
+def _fastest_network(model: str) -> str:
+    try:
+        _find(model, _QUANTISED)
+    except PolysynsetError:
+        return _FILES[1]
+    return _QUANTISED
+
+
 def _find(model: str, name: str) -> str:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     if (Path(model) / name).is_file():
         return str(Path(model) / name)
+    if Path(model).is_dir():
+        raise PolysynsetError(f"The encoder's folder {model} has no {name}.")
     try:
-        return hf_hub_download(model, name)
+        # A file that is already here needs no network.
+        cached = try_to_load_from_cache(model, name)
+        return cached if isinstance(cached, str) else hf_hub_download(model, name)
     except (OSError, ValueError) as error:
         raise PolysynsetError(
             f"The encoder '{model}' has no {name}, or cannot be reached."

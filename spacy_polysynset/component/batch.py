@@ -31,7 +31,9 @@ _JOINERS = tuple("-‐‑'’")
 class Batch:
     """Several docs as one text. Each token has a row, and an empty row surrounds each doc."""
 
-    def __init__(self, docs: Sequence[Doc | Span], speller: Speller) -> None:
+    def __init__(
+        self, docs: Sequence[Doc | Span], speller: Speller, keep_unknown: bool = False
+    ) -> None:
         cells = _SEPARATOR.copy()
         self._docs = [docs[0].doc]
         for doc in docs:
@@ -49,6 +51,8 @@ class Batch:
         self._is_regular = min(codes) >= 0
         if not self._is_regular:
             self._respell(speller)
+        if keep_unknown:
+            self.text = self.text._replace(unknown=self._unknown_words())
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -61,6 +65,12 @@ class Batch:
 
     def _token(self, row: int) -> str:
         return self._docs[row].vocab.strings[self._orths[row]]
+
+    def _unknown_words(self) -> np.ndarray:
+        written = np.full(len(self.text.words), "", object)
+        for i in (self.text.words == UNKNOWN_ID).nonzero()[0]:
+            written[i] = " ".join(map(self._token, range(self.starts[i], self.ends[i])))
+        return written
 
     def _lemmas(self, hashes: list[int], speller: Speller) -> np.ndarray:
         codes = np.array(speller.codes(hashes, lambda i: self._docs[i].vocab.strings[hashes[i]]))

@@ -48,6 +48,7 @@ class PolySynset(Pipe):
         language: str,
         threshold: float = DEFAULT_THRESHOLD,
         context: bool = True,
+        encoder: bool | str | Path = False,
         attribute: str = DEFAULT_ATTRIBUTE,
         spans_key: str | None = None,
         scorer: Callable | None = score_synsets,
@@ -59,6 +60,7 @@ class PolySynset(Pipe):
         self.language = language
         self.threshold = threshold
         self.context = context
+        self._encoder = encoder
         self.spans_key = spans_key
         self.scorer = scorer
         self._attributes = Attributes(attribute)
@@ -76,7 +78,13 @@ class PolySynset(Pipe):
     @table.setter
     def table(self, table: Table | str | Path) -> None:
         part = (table if isinstance(table, Table) else Table(Path(table))).part(self.language)
-        self._tagger = Tagger(part)
+        if self._encoder:
+            from spacy_polysynset.table.encoded import encoded_tagger
+
+            model = None if self._encoder is True else str(self._encoder)
+            self._tagger = encoded_tagger(part, model)
+        else:
+            self._tagger = Tagger(part)
         self._spellers = {}
 
     @property
@@ -131,7 +139,7 @@ class PolySynset(Pipe):
 
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
         tagger, attributes = self._ready(), self._attributes
-        batch = Batch(docs, self._speller(tagger.part))
+        batch = Batch(docs, self._speller(tagger.part), tagger.reads_unknown_words)
         for doc in docs:
             attributes.reset(doc)
         # Places in a translation are relative to the whole text.

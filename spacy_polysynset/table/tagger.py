@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_polysynset.ragged import expand
-from spacy_polysynset.table.choices import Ranking
+from spacy_polysynset.table.choices import Choices, Ranking
 from spacy_polysynset.table.context import PARTS_OF_SPEECH, Context
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
@@ -28,6 +28,8 @@ class Text(NamedTuple):
     # The word id of the lemma, and a place in `PARTS_OF_SPEECH` or -1.
     lemmas: np.ndarray | None = None
     pos: np.ndarray | None = None
+    # How the words that the table lacks are written, for a tagger that reads them.
+    unknown: np.ndarray | None = None
 
 
 class Tagging(NamedTuple):
@@ -44,6 +46,7 @@ class Tagger:
     def __init__(self, part: LanguagePart, use_context: bool = True) -> None:
         self.part = part
         self.use_context = use_context
+        self.reads_unknown_words = False
         self._reader, self._senses, table = part.reader, part.senses, part.table
         self._has_senses = np.diff(self._senses.offsets) > 0
         self._is_pivot = part.language == table.pivot
@@ -64,7 +67,7 @@ class Tagger:
             is_usable = (units.end - units.start == 1) & is_open & self._has_senses[given]
             units = units._replace(unit=np.where(is_usable, given, units.unit))
         units = units.take(self._has_senses.take(units.unit).nonzero()[0])
-        context = self._reader.read(text.words, units) if self.use_context else None
+        context = self._read(text, units) if self.use_context else None
         if context and text.pos is not None:
             named = np.where(units.end - units.start == 1, text.pos[units.start], -1)
             context.pos[named >= 0] = _TAGGED_POS[named[named >= 0]]
@@ -90,10 +93,10 @@ class Tagger:
         self, senses: dict[int, float], context: Context | None, target: LanguagePart
     ) -> list[tuple[str, float]]:
         """Rank the translations of one unit, given its members' probabilities and its context."""
-        model = self.part.translations(target.language)
+        model = self._translations(target.language)
         totals: Counter[str] = Counter()
         if model and senses:
-            contexts = context and Context._make(rows.repeat(len(senses), 0) for rows in context)
+            contexts = context and context._make(rows.repeat(len(senses), 0) for rows in context)
             ranking = model.rank(np.array(list(senses)), contexts)
         for i, (member, probability) in enumerate(senses.items()):
             if model and ranking.offsets[i] < ranking.offsets[i + 1]:
@@ -105,6 +108,12 @@ class Tagger:
             for option, share in zip(options.tolist(), shares.tolist(), strict=True):
                 totals[target.name(option)] += probability * share  # type: ignore[assignment]
         return totals.most_common()  # type: ignore[return-value]
+
+    def _read(self, text: Text, units: Units) -> Context:
+        return self._reader.read(text.words, units)
+
+    def _translations(self, target: str) -> Choices | None:
+        return self.part.translations(target)
 
     def _support(
         self, senses: Ranking, places: np.ndarray, other: LanguagePart, words: np.ndarray
