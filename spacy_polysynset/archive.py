@@ -1,6 +1,7 @@
 """Named arrays and JSON values in one zip file, the same bytes for the same content."""
 
 import io
+import threading
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -14,6 +15,14 @@ from spacy_polysynset.errors import TableError
 from spacy_polysynset.files import replacing
 
 _CHECKSUM_SIZE = 8
+# numpy reads an array's header with Python's parser, which some releases of 3.11 and 3.12 let
+# threads corrupt: "AST constructor recursion depth mismatch".
+_PARSER_LOCK = threading.Lock()
+
+
+def load_array(file: Path | io.BytesIO) -> np.ndarray:
+    with _PARSER_LOCK:
+        return np.load(file, allow_pickle=False)
 
 
 def archive_bytes(entries: Mapping[str, Any], *, compress: bool = True) -> bytes:
@@ -58,7 +67,7 @@ def _encode(value: Any) -> tuple[str, bytes]:
 def _decode(suffix: str, content: bytes) -> Any:
     if suffix == "json":
         return srsly.json_loads(content)
-    planes = np.load(io.BytesIO(content), allow_pickle=False)
+    planes = load_array(io.BytesIO(content))
     dtype = np.dtype(suffix.removesuffix(".npy")).newbyteorder("<")
     # numpy's quick paths need its own dtype, not an equal one with an explicit byte order.
     return np.stack(list(planes), axis=-1).view(dtype)[..., 0].astype(dtype.name)

@@ -28,6 +28,8 @@ class Workers:
     """Threads. Results come in the order of the items, so reductions are repeatable."""
 
     def __init__(self, threads: int | None = None) -> None:
+        if threads is not None and threads < 1:
+            raise PolysynsetError(f"threads must be at least 1, not {threads}.")
         self.threads = threads or available_cores()
 
     def map(

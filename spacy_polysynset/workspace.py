@@ -38,6 +38,7 @@ class Workspace:
         path = self.folder / f"{name}.zip"
         with suppress(FileNotFoundError, TableError):
             finished = Archive.open(path)
+            finished.verify()
             if finished["stage_key"] == self._key:
                 self.resumed.append(name)
                 return finished

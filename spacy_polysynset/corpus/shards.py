@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from spacy_polysynset.archive import load_array
 from spacy_polysynset.files import replacing
 from spacy_polysynset.ragged import Ragged
 
@@ -27,7 +28,7 @@ class Shard:
                 np.save(file, array, allow_pickle=False)
 
     def load(self, name: str, *fields: str) -> list[np.ndarray]:
-        return [np.load(self._path(name, field), allow_pickle=False) for field in fields]
+        return [load_array(self._path(name, field)) for field in fields]
 
     def holds(self, name: str) -> bool:
         return any(self.folder.glob(self._path(name, "*").name))
