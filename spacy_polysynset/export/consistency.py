@@ -83,6 +83,7 @@ def find_rivals(
             rivals = [r for r in rivals if not any(_extends(r, other) for other in rivals)]
             if len({rival.text.casefold() for rival in rivals}) > 1:
                 found.append(Finding(term, target.language, rivals))
+    pairs.locate()
     return sorted(found, key=lambda f: (-f.deviations, -sum(r.uses for r in f.rivals), f.term))
 
 
@@ -100,7 +101,7 @@ class _Pairs:
         self, source: LanguagePart, concordance: Concordance | None, examples: int
     ) -> None:
         self._source, self._concordance, self._examples = source, concordance, examples
-        self._location = lru_cache(maxsize=100_000)(self._locate)
+        self._unlocated: list[tuple[list[str], list[int]]] = []
         if concordance:
             self._uses = lru_cache(maxsize=32)(concordance.uses)
 
@@ -125,14 +126,20 @@ class _Pairs:
         ]
 
     def _some(self, rows: np.ndarray) -> list[str]:
-        # The two rows of a plural entry share a location.
-        first = np.unique(rows)[: 2 * self._examples].tolist()
-        return list(dict.fromkeys(map(self._location, first)))[: self._examples]
+        """Return a list for `locate` to fill."""
+        locations: list[str] = []
+        # The two rows of a plural entry share a location, so some are spare.
+        self._unlocated.append((locations, rows[: 4 * self._examples].tolist()))
+        return locations
 
-    def _locate(self, number: int) -> str:
-        assert self._concordance
-        (row,) = self._concordance.rows([number])
-        return f"{row.file}:{row.line}"
+    def locate(self) -> None:
+        """Fill in every rival's locations, in one pass over the concordance."""
+        if not self._concordance:
+            return
+        wanted = sorted({number for _, numbers in self._unlocated for number in numbers})
+        places = {row.number: f"{row.file}:{row.line}" for row in self._concordance.rows(wanted)}
+        for locations, numbers in self._unlocated:
+            locations += list(dict.fromkeys(map(places.__getitem__, numbers)))[: self._examples]
 
 
 def as_text(findings: list[Finding]) -> Iterator[str]:
