@@ -19,6 +19,7 @@ from spacy_polysynset.corpus.encoding import choose_pivot, encode_corpora
 from spacy_polysynset.corpus.reading import read_corpora
 from spacy_polysynset.corpus.rows import Corpus
 from spacy_polysynset.corpus.shards import EncodedCorpus
+from spacy_polysynset.encoder import WordEncoder
 from spacy_polysynset.errors import CorpusError
 from spacy_polysynset.induce.evidence import gather_evidence
 from spacy_polysynset.induce.fanout import count_proto_synsets
@@ -31,6 +32,7 @@ from spacy_polysynset.induce.tags import Members, count_members, tag_corpus
 from spacy_polysynset.induce.translations import keep_translations
 from spacy_polysynset.induce.vectors import learn_vectors
 from spacy_polysynset.induce.vocabulary import Side, learn_vocabulary
+from spacy_polysynset.rank.encoded import add_encoder
 from spacy_polysynset.rank.links import link_models
 from spacy_polysynset.rank.models import Trainer
 from spacy_polysynset.settings import Settings
@@ -54,6 +56,7 @@ def build(
     pivot: str | None = None,
     langs: str | Sequence[str] | None = None,
     wordnets: str | Sequence[str] | None = None,
+    encoder: str | Path | None = None,
     settings: Settings | None = None,
     concordance: bool = True,
     threads: int | None = None,
@@ -63,11 +66,12 @@ def build(
 ) -> Table:
     """Learn a table from parallel text, write it to the folder `output`, and return it.
 
-    `pivot`, `langs` and `wordnets` override `settings`. `scheduler` is a Dask scheduler's address.
+    `pivot`, `langs`, `wordnets` and `encoder` override `settings`. `scheduler` is a Dask address.
     Intermediate files go beside `output` and are removed. In a `work` folder they are kept, so
     that a later build with other settings repeats only the stages that those affect.
     """
     given = {"corpus.pivot": pivot, "read.langs": langs, "wordnet.lexicons": wordnets}
+    given["encoder.model"] = encoder and str(encoder)
     settings, output = (settings or Settings()).updated(given), Path(output).expanduser().resolve()
     check_replaceable(output)
     if concordance:
@@ -77,6 +81,7 @@ def build(
     digests = [read_wordnet(specifier) for specifier in settings.wordnet.lexicons]
     if digests:
         pivot_wordnet(digests, pivot)
+    network = WordEncoder(settings.encoder.model) if settings.encoder.model else None
     with (
         open_workers(threads, scheduler) as workers,
         open_workspace(output, Path(work).expanduser().resolve() if work else None) as workspace,
@@ -87,6 +92,13 @@ def build(
         corpus = run.encode(corpora, pivot)
         sides = run.find_units(corpus)
         content = run.learn(corpus, sides, previous)
+        if network:
+            wordnet = pivot_wordnet(digests, pivot) if digests else None
+            with workspace.timing("encoder"):
+                table, folder = Table.from_bytes(content), workspace.folder
+                content = add_encoder(
+                    table, corpus, sides, wordnet, network, settings, folder, workers
+                )
         if concordance:
             arguments = output, Table.from_bytes(content), corpus, sides, run.workers
             with workspace.timing("concordance"), replacing_concordance(*arguments):

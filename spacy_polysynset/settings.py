@@ -32,13 +32,13 @@ class MergeSettings(_Section):
     paradigms: bool = True
     synonyms: bool = True
     across_pivots: bool = True
-    max_senses: int = Field(default=8, ge=1)
+    max_senses: int = Field(default=10, ge=1)
 
 
 class RankSettings(_Section):
     dimensions: int = Field(default=96, ge=4, multiple_of=4)
     pretrained_vectors: str | None = None
-    prior_power: float = Field(default=0.8, ge=0, le=1)
+    prior_power: float = Field(default=0.65, ge=0, le=1)
     max_weights: int = Field(default=1_000_000, ge=0)
 
 
@@ -51,6 +51,13 @@ class WordnetSettings(_Section):
         return (value,) if isinstance(value, str) else value
 
 
+class EncoderSettings(_Section):
+    model: str | None = None
+    # By default, the pivot.
+    languages: tuple[str, ...] = ()
+    sample_words: int = Field(default=1_000_000, ge=1000)
+
+
 class Settings(_Section):
     """The sections of a config file."""
 
@@ -61,6 +68,7 @@ class Settings(_Section):
     merge: MergeSettings = MergeSettings()
     rank: RankSettings = RankSettings()
     wordnet: WordnetSettings = WordnetSettings()
+    encoder: EncoderSettings = EncoderSettings()
     # Corpus name -> the credit to store with the table.
     credits: dict[str, str] = {}
 

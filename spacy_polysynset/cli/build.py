@@ -27,6 +27,10 @@ def build(
         list[str] | None,
         typer.Option(metavar="omw-en:1.4", help="A wordnet to draw on and link to. May repeat."),
     ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="Also train for an ONNX encoder: a hub name or folder."),
+    ] = None,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of settings.")] = None,
     overrides: Annotated[
         list[str] | None,
@@ -55,6 +59,7 @@ def build(
     given = {
         "corpus.pivot": pivot,
         "wordnet.lexicons": wordnet or None,
+        "encoder.model": encoder,
         "read.langs": langs,
         "read.merge_varieties": merge_varieties,
         "read.source_lang": source_lang,
