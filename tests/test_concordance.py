@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -145,6 +146,30 @@ def test_phrases_are_found_as_a_scan_finds_them_across_shards_and_segments(tmp_p
         assert " ".join(phrase) in marked(last, "en")[0]
     for synset in source.table.values():
         assert len(source.concordance.uses(synset.id).hits) == synset.count
+
+
+def test_words_that_the_tokeniser_cuts_are_found_as_typed(tmp_path):
+    rows = [f"I don't have {n} cats\tIch habe nicht {n} Katzen\t我没有{n}只猫" for n in range(30)]
+    rows += ["I don`t know\tIch weiß nicht\t我不知道", "We cannot, we in Spain\tWein\t我们不能"]
+    (tmp_path / "rows.tsv").write_text("\n".join(["en\tde\tzh", *rows]), "utf-8")
+    build(tmp_path / "rows.tsv", tmp_path / "table")
+    source = Concordancer.open(tmp_path / "table")
+    assert source.search("don't").hits.row_count >= 30
+    assert marked(next(source.search("cannot").examples()), "en") == ["cannot"]
+    assert not source.search("cannot").suggestions
+    assert [reading.language for reading in source.search("wein").readings] == ["de"]
+    assert marked(next(source.search("不知道").examples()), "zh") == ["不知道"]
+
+
+def test_a_file_of_format_1_still_opens():
+    """The file is never to be rewritten. Of its table, only these facts are needed."""
+    table = SimpleNamespace(fingerprint="54f044659339d94d", languages=["en", "de"], pivot="en")
+    with Concordance(Path(__file__).parent / "data" / "concordance-format-1.sqlite", table) as old:
+        hits = old.find("en", [[8], [5]])
+        examples = list(old.highlighted(hits.distinct_rows(), hits, []))
+    assert [(e.file, e.line) for e in examples] == [("doors.tsv", 2), ("doors.tsv", 3)]
+    assert examples[1].texts["de"] == "Die Tür schließt."
+    assert marked(examples[1], "de") == ["Die Tür"]
 
 
 class TestFile:

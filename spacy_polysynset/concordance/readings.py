@@ -10,6 +10,7 @@ from spacy_polysynset.concordance.vocabulary import Match, Vocabulary, is_punctu
 # A word as it was typed comes before one with more accents, unless that is this much commoner.
 _EXACT_PREFERENCE = 20
 _SUGGESTIONS = 6
+_ROWS_SAMPLED = 10
 
 
 @dataclass(frozen=True)
@@ -40,16 +41,35 @@ def read_query(
     """Return the readings that the table or the corpus has, the likeliest first."""
     readings: list[Reading] = []
     for vocabulary in vocabularies.values():
-        chunks = list(map(vocabulary.read, chunks_of(query)))
-        matches = [match for chunk in chunks for match in chunk] if all(chunks) else []
-        if len(matches) == 1:
-            readings += _word_readings(vocabulary, matches[0])
-        elif matches:
-            readings += _phrase_readings(vocabulary, matches, query, concordance)
+        whole, apart = (_matches(query, vocabulary, apart) for apart in (False, True))
+        found = _readings(vocabulary, whole, query, concordance)
+        # A stray "don`t" in the corpus is one word, and must not hide every "do" and "n't".
+        if apart != whole:
+            rivals = _readings(vocabulary, apart, query, concordance)
+            if _count(rivals) > _EXACT_PREFERENCE * _count(found):
+                found = rivals
+        readings += found
     readings = [reading for reading in readings if not reading.is_guess] or readings
     if not concordance:
         readings = [reading for reading in readings if reading.count] or readings[:1]
     return sorted(readings, key=lambda r: -r.count * (_EXACT_PREFERENCE if r.is_exact else 1))
+
+
+def _matches(query: str, vocabulary: Vocabulary, apart: bool) -> list[Match]:
+    chunks = [vocabulary.read(chunk, apart=apart) for chunk in chunks_of(query)]
+    return [match for chunk in chunks for match in chunk] if all(chunks) else []
+
+
+def _count(readings: list[Reading]) -> int:
+    return sum(reading.count for reading in readings)
+
+
+def _readings(
+    vocabulary: Vocabulary, matches: list[Match], query: str, concordance: Concordance | None
+) -> list[Reading]:
+    if len(matches) > 1:
+        return list(_phrase_readings(vocabulary, matches, query, concordance))
+    return list(_word_readings(vocabulary, matches[0])) if matches else []
 
 
 def _word_readings(vocabulary: Vocabulary, match: Match) -> Iterator[Reading]:
@@ -77,6 +97,11 @@ def _phrase_readings(
     if count:
         text = part.lexicon.spelling(units[0]) if units else query
         is_guess = any(match.is_guess for match in matches)
+        if is_guess and concordance and hits:
+            # "cannot" is how the corpus writes "can" and "not"; "Wein" is never "we in".
+            rows = concordance.rows(hits.rows[:: len(hits) // _ROWS_SAMPLED + 1])
+            typed = query.casefold()
+            is_guess = not any(typed in r.sentences[part.language].text.casefold() for r in rows)
         yield Reading(part.language, text, count, terms, units, True, is_guess, hits)
 
 

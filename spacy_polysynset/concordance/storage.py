@@ -25,7 +25,6 @@ SUFFIX = ".concordance.sqlite"
 _APPLICATION_ID = b"PSyn"
 _APPLICATION_ID_AT = slice(68, 72)
 SCHEMA = f"""
-    PRAGMA page_size = 16384;
     PRAGMA journal_mode = OFF;
     PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)};
     PRAGMA user_version = {FORMAT_VERSION};

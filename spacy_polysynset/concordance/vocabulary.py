@@ -84,14 +84,22 @@ class Vocabulary:
         return int(self.counts[self.terms[word]])
 
     def spelling(self, word: int) -> str:
-        return self.lexicon.spelling(word) if word < len(self.lexicon.words) else self.words[word]
+        # The table's NUMBER is spelled as its commonest number, but here it is only itself.
+        is_plain = word >= len(self.lexicon.words) or self.words[word] == NUMBER
+        return self.words[word] if is_plain else self.lexicon.spelling(word)
 
-    def read(self, chunk: str) -> list[Match]:
-        """Return the words that a run of characters without spaces is made of; [] if unknown."""
+    def read(self, chunk: str, *, apart: bool = False) -> list[Match]:
+        """Return the words that a run of characters without spaces is made of; [] if unknown.
+
+        With `apart`, a known word is still cut at its apostrophe or hyphen, if it can be.
+        """
         key = search_key(chunk)
-        if words := self._spelled(key):
+        words = self._spelled(key)
+        if words and (key.isalnum() or not apart):
             return [Match(key, words)]
-        pieces = self._split(plain(key))
+        pieces = self._split(plain(key), len(key) - 1 if words else _LONGEST_PIECE)
+        if words and not pieces:
+            return [Match(key, words)]
         # Where a script has capitals it has spaces too, and a run of letters is seldom two words.
         is_one_word = key.isalpha() and key != key.upper()
         if pieces and not is_one_word:
@@ -109,12 +117,13 @@ class Vocabulary:
         found = [self._ids.get(bare, 0), *self._accented.get(bare, ())]
         return [word for word in found if word > UNKNOWN_ID]
 
-    def _split(self, text: str) -> list[str]:
+    def _split(self, text: str, longest: int) -> list[str]:
         """Cut "l'idee", "don't" or unspaced Chinese into the likeliest run of known words."""
+        longest = min(longest, _LONGEST_PIECE)
         best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
         for end in range(1, len(text) + 1):
             options = []
-            for start in filter(best.__contains__, range(max(end - _LONGEST_PIECE, 0), end)):
+            for start in filter(best.__contains__, range(max(end - longest, 0), end)):
                 (cost, pieces), piece = best[start], text[start:end]
                 if is_punctuation(piece):
                     options.append((cost + 1, pieces))

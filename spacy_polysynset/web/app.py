@@ -1,11 +1,13 @@
 """The routes. Each page has a twin under /api that gives its data as JSON."""
 
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from anyio.to_thread import current_default_thread_limiter
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -27,6 +29,7 @@ from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH, TextTagger
 # JSON may spend twelve bytes on a character.
 _MAX_BODY_BYTES = 13 * MAX_TEXT_LENGTH
 _STARTERS = 8
+_THREADS = 4
 
 
 def create_app(
@@ -52,9 +55,17 @@ def create_app(
     ]
     return Starlette(
         routes=routes,
+        lifespan=_few_threads,
         middleware=[Middleware(Guard, hosts=hosts)],
         exception_handlers={PolysynsetError: site.error, HTTPException: site.error},
     )
+
+
+@asynccontextmanager
+async def _few_threads(app: Starlette) -> AsyncIterator[None]:
+    """More searches at once would be no quicker, and each thread keeps the memory it has used."""
+    current_default_thread_limiter().total_tokens = _THREADS
+    yield
 
 
 def _json(content: object, status: int = 200) -> Response:
