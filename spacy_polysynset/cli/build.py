@@ -82,6 +82,10 @@ def build(
     )
     for line in _summary(table.meta["report"]):
         stderr.print(line)
+    # Not an error: one config file may serve builds from different corpora.
+    names = [source["name"] for source in table.meta["sources"]]
+    for name in sorted(table.meta["settings"]["corpus"]["weights"].keys() - names):
+        stderr.print(f"corpus.weights: '{name}' is unused. The corpora are: {', '.join(names)}.")
     stderr.print(f"Wrote {output}: {len(table):,} synsets in {', '.join(table.languages)}")
 
 

@@ -36,14 +36,20 @@ class SeenPairs:
     """The hashes of all the pairs so far: eight bytes each."""
 
     def __init__(self) -> None:
-        self._sorted = np.zeros(0, np.uint64)
+        # Sorted, each over twice as long as the next, so that adding to them stays cheap.
+        self._runs: list[np.ndarray] = []
 
     def admit(self, hashes: np.ndarray) -> np.ndarray:
         """Remember `hashes`, and return which of them are here for the first time."""
         distinct, first = np.unique(hashes, return_index=True)
-        places = self._sorted.searchsorted(distinct)
-        unseen = places == self._sorted.searchsorted(distinct, side="right")
-        self._sorted = np.insert(self._sorted, places[unseen], distinct[unseen])
+        for run in self._runs:
+            unseen = run.take(run.searchsorted(distinct), mode="clip") != distinct
+            distinct, first = distinct[unseen], first[unseen]
+        while self._runs and len(self._runs[-1]) <= 2 * len(distinct):
+            distinct = np.concatenate([self._runs.pop(), distinct])
+            distinct.sort(kind="stable")
+        if len(distinct):
+            self._runs.append(distinct)
         is_new = np.zeros(len(hashes), bool)
-        is_new[first[unseen]] = True
+        is_new[first] = True
         return is_new

@@ -3,10 +3,13 @@
 import html
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from array import array
+from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 
+from spacy_polysynset.corpus.chunks import split_chunks
 from spacy_polysynset.ragged import Ragged, offsets_of
 from spacy_polysynset.tokenizers import blank_pipeline
 from spacy_polysynset.words import base_language
@@ -34,19 +37,6 @@ def unescape(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace(" @-@ ", "-").replace("@-@", "-"))
 
 
-class _Cache(dict[str, bytes]):
-    """Quicker on a hit than `functools.lru_cache`."""
-
-    def __init__(self, compute: Callable[[str], bytes]) -> None:
-        self._compute = compute
-
-    def __missing__(self, chunk: str) -> bytes:
-        if len(self) > _MAX_CACHED_CHUNKS:
-            self.clear()
-        packed = self[chunk] = self._compute(chunk)
-        return packed
-
-
 class Tokenizer:
     """Turns sentences into ids in `forms`, the growing list of tokens as they are written."""
 
@@ -55,11 +45,14 @@ class Tokenizer:
 
         self.forms: list[str] = []
         self._form_ids: dict[str, int] = {}
-        self._language = language
         self._spacy = blank_pipeline(language).tokenizer
         # spaCy's rules never look across a space, so each distinct chunk is tokenised once.
         self._by_chunk = isinstance(self._spacy, RuleTokenizer)
-        self._chunks = _Cache(self._pack)
+        if self._by_chunk:
+            # Shapes, norms and flags take as long as the tokenising, and are not needed.
+            self._spacy.vocab.lex_attr_getters = {}
+        # Tokens are kept as int32 codes: the form id, then one bit for a following space.
+        self._chunk_codes: dict[str, bytes] = {}
         pattern = _SPLIT_APOSTROPHES.get(base_language(language))
         self._split_apostrophe = re.compile(pattern) if pattern else None
 
@@ -68,27 +61,49 @@ class Tokenizer:
 
     def encode_spaced(self, texts: Iterable[str]) -> tuple[Ragged, np.ndarray]:
         """Return the form ids of each text, and whether a space follows each token."""
-        texts = map(self._detokenise, texts)
+        texts = list(map(self._detokenise, texts))
         if self._by_chunk:
-            packed_chunk = self._chunks.__getitem__
-            packed = [b"".join(map(packed_chunk, text.split())) for text in texts]
+            codes = self._encode_chunks(texts)
         else:
-            packed = [self._pack(" ".join(text.split())) if text else b"" for text in texts]
-        codes = np.frombuffer(b"".join(packed), np.int32)
-        offsets = offsets_of(map(len, packed)) // codes.itemsize
-        return Ragged(codes >> 1, offsets), (codes & 1).astype(bool)
+            codes = Ragged.from_lists(list(map(self._encode_whole, texts)))
+        return Ragged(codes.values >> 1, codes.offsets), (codes.values & 1).astype(bool)
 
-    def _pack(self, text: str) -> bytes:
-        """Tokenise into int32 codes: the form id, then one bit for a following space."""
-        codes = []
-        for token in self._spacy(text):
-            form = token.text
-            if form not in self._form_ids:
-                self._form_ids[form] = len(self.forms)
-                self.forms.append(form)
-            codes.append(self._form_ids[form] << 1 | bool(token.whitespace_))
-        codes[-1] |= 1
-        return np.array(codes, np.int32).tobytes()
+    def _encode_chunks(self, texts: list[str]) -> Ragged:
+        distinct, chunks = split_chunks(texts)
+        known = self._chunk_codes
+        if len(known) > _MAX_CACHED_CHUNKS:
+            known.clear()
+        self._learn([chunk for chunk in distinct if chunk not in known])
+        packed = list(map(known.__getitem__, distinct))
+        codes = np.frombuffer(b"".join(packed), np.int32)
+        tokens = Ragged(codes, offsets_of(map(len, packed)) // codes.itemsize).take(chunks.values)
+        return Ragged(tokens.values, tokens.offsets[chunks.offsets])
+
+    def _learn(self, chunks: list[str]) -> None:
+        """Tokenise new chunks in one call. A line break is a token, so no rule reaches past it."""
+        text = "\n".join([*chunks, ""])
+        edges = offsets_of(self._spacy(text).to_array("LENGTH").astype(np.int64)).tolist()
+        codes, waiting = array("i"), iter(chunks)
+        for start, end in pairwise(edges):
+            if text[start] != "\n":
+                codes.append(self._form_id(text[start:end]) << 1)
+                continue
+            codes[-1] |= 1
+            self._chunk_codes[next(waiting)] = codes.tobytes()
+            del codes[:]
+
+    def _encode_whole(self, text: str) -> list[int]:
+        doc = self._spacy(" ".join(text.split())) if text else []
+        return [
+            self._form_id(token.text) << 1 | bool(token.whitespace_ or token.i == len(doc) - 1)
+            for token in doc
+        ]
+
+    def _form_id(self, form: str) -> int:
+        number = self._form_ids.setdefault(form, len(self.forms))
+        if number == len(self.forms):
+            self.forms.append(form)
+        return number
 
     def _detokenise(self, text: str) -> str:
         text = unescape(text).strip()
