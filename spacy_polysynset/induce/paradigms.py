@@ -64,7 +64,9 @@ def learn_paradigms(
     return lemma_of
 
 
-def join_inflected_lemmas(words: list[str], links: csr_array, lemma_of: np.ndarray) -> np.ndarray:
+def join_inflected_lemmas(
+    words: list[str], links: csr_array, lemma_of: np.ndarray, in_dictionary: np.ndarray
+) -> np.ndarray:
     """Join the lemmas that look like another's inflection and translate like it.
 
     A dictionary gives "commune" and "cassé" entries of their own; mostly they are plain forms.
@@ -75,13 +77,16 @@ def join_inflected_lemmas(words: list[str], links: csr_array, lemma_of: np.ndarr
         (number, lemmas[lemma])
         for word, number in lemmas.items()
         for _, lemma in possible_lemmas(word, rules)
-        if lemma in lemmas and lemma != word
+        if lemma in lemmas and lemma != word and in_dictionary[lemmas[lemma]]
+        # A listed word that a verb's ending would lengthen is the related noun: "plante", "ducha".
+        if len(lemma) <= len(word) or not in_dictionary[number] or not word[-1].isascii()
     ]
     form, lemma = np.array(pairs, np.int64).reshape(-1, 2).T
     size = len(words)
     paradigms = csr_array((np.ones(size), (lemma_of, np.arange(size))), (size, size))
-    profiles = translation_profiles(paradigms @ links)
-    overlap = row_dots(profiles, form, profiles, lemma)
+    links = paradigms @ links
+    profiles, linked = translation_profiles(links), links.sum(axis=1)
+    overlap = row_dots(profiles, form, profiles, lemma) * (linked[lemma] >= 0.2 * linked[form])
     best = (rank_within(form, overlap) == 0) & (overlap >= _MIN_OVERLAP + 0.1)
     moved = np.arange(size)
     moved[form[best]] = lemma[best]

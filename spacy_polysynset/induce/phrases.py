@@ -108,6 +108,11 @@ def _phrases_against(
             (hits >= _EDGE_SHARE * (hits + other_hits))
             & (hits / uses[recurring] >= _EDGE_LIFT * (other_hits + 0.5) / (other_uses + 1))
         )
+        # Away from the pivot, such a word is mostly grammar, unless a whole phrase translates it.
+        if language != corpus.pivot:
+            keep &= side.lexicon.is_content[edge] | (rows[best, -1] >= len(pair[0].lexicon.words))
+    # A noun is often followed by "of", whatever it means.
+    keep &= edge != side.lexicon.ids.get("of" if base_language(language) == "en" else "")
     return lemmas[recurring[keep & (groups >= min_share * (uses[recurring] + 1))]]
 
 

@@ -139,7 +139,8 @@ class _Clusters:
             nearest = int(self.affinity[cluster].argmax())
             nearness = self.affinity[cluster, nearest]
             share = self.weights[cluster] / total
-            is_slight = self.counts[cluster] < 2 or share < (0.03 if nearness > -0.8 else 0.002)
+            is_slight = self.counts[cluster] < 3 and share < 0.05
+            is_slight |= share < (0.02 if nearness > -0.8 else 0.002 if nearness > -1.5 else 0.0005)
             if is_slight or remaining > most:
                 if nearness > _ADOPT_ABOVE:
                     self._merge(nearest, cluster)

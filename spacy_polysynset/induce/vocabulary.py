@@ -145,7 +145,7 @@ class _Words:
         self._follow_chains()
         if not learn:
             return
-        self.lemma_of = join_inflected_lemmas(words, links, self.lemma_of)
+        self.lemma_of = join_inflected_lemmas(words, links, self.lemma_of, self.in_dictionary)
         self._follow_chains()
         free = ~self.in_dictionary & (self.lemma_of == own)
         free[apart] = self.lemma_of[apart] == apart

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from spacy_polysynset.corpus.shards import Shard
 from spacy_polysynset.induce.fanout import HELD_OUT_SHARE
@@ -16,6 +15,7 @@ from spacy_polysynset.workers import Workers
 _MAX_EXAMPLES = 100_000
 _MIN_EXAMPLES = 1000
 _BINS = 10
+_TEMPERATURES = np.arange(14, 41) / 20
 
 
 def calibrate(
@@ -41,18 +41,24 @@ def calibrate(
 
     half = np.arange(len(answers)) // 100 % 2 == 0
     fitted = (options == answers[owners]) & half[owners]
-    temperature = minimize_scalar(
-        lambda t: -np.log(probabilities(t).scores[fitted]).mean(), bounds=(0.7, 2), method="bounded"
-    ).x
-    temperature = round(float(temperature), 2)
+    temperature = float(
+        max(_TEMPERATURES, key=lambda t: np.log(probabilities(t).scores[fitted]).sum())
+    )
 
     ranking = probabilities(temperature).best_first()
     best = ranking.offsets[:-1][~half]
     confidence, is_right = ranking.scores[best], ranking.options[best] == answers[~half]
-    gaps = np.bincount((confidence * _BINS).astype(int).clip(max=_BINS - 1), confidence - is_right)
+    bins, gaps = (confidence * _BINS).astype(int).clip(max=_BINS - 1), confidence - is_right
+
+    def error(sample: np.ndarray) -> float:
+        return float(abs(np.bincount(bins[sample], gaps[sample])).sum() / len(sample))
+
+    random = np.random.default_rng(0)
+    resampled = [error(random.integers(len(best), size=len(best))) for _ in range(200)]
     report = {
         "size": len(best),
-        "error": round(float(abs(gaps).sum() / len(best)), 4),
+        "error": round(error(np.arange(len(best))), 4),
+        "interval": np.percentile(resampled, [2.5, 97.5]).round(4).tolist(),
         "accuracy": round(float(is_right.mean()), 4),
         "most_frequent": round(float((options[best] == answers[~half]).mean()), 4),
         "temperature": temperature,

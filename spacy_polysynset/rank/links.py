@@ -15,7 +15,7 @@ from spacy_polysynset.table.context import PARTS_OF_SPEECH
 from spacy_polysynset.tally import rank_within, shares_within
 from spacy_polysynset.wordnet.inventory import Inventory
 
-_TOPIC_WEIGHT = 6.0
+_TOPIC_WEIGHT = 12.0
 # A word's concept depends on its sense counts and on the sense's translations, to these powers.
 _COUNTS_POWER = 0.55
 _TRANSLATIONS_POWER = 0.6

@@ -22,7 +22,7 @@ from spacy_polysynset.tally import Tally, key_pairs, pair_keys
 from spacy_polysynset.workers import Workers
 
 # The log-odds between a topic that matches a synset's exactly and one that is unrelated.
-_TOPIC_WEIGHT = 9.0
+_TOPIC_WEIGHT = 11.5
 _MAX_CANDIDATES = 10
 _MAX_TRANSLATIONS = 16
 
