@@ -43,7 +43,7 @@ from spacy_polysynset.tally import Tally
 from spacy_polysynset.wordnet.digest import Digest, read_wordnet
 from spacy_polysynset.wordnet.inventory import pivot_wordnet, take_inventory
 from spacy_polysynset.workers import Workers, open_workers
-from spacy_polysynset.workspace import Workspace, open_workspace
+from spacy_polysynset.workspace import Workspace, file_stamp, open_workspace
 
 # Smaller corpora need every row for training, and help from the bundled table to align.
 _SMALL_CORPUS_ROWS = 10_000
@@ -126,7 +126,7 @@ class _Build:
         settings, folder = self.settings, self.workspace.folder / "shards"
         files = [file for corpus in corpora for file in corpus.files]
         files += [settings.read.links] if settings.read.links else []
-        stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        stamps = [file_stamp(file) for file in files]
         inputs = (
             version("spacy-polysynset"),
             stamps,
