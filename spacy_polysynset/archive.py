@@ -25,6 +25,13 @@ def load_array(file: Path | io.BytesIO) -> np.ndarray:
         return np.load(file, allow_pickle=False)
 
 
+def array_bytes(array: np.ndarray) -> bytes:
+    """Saving straight to a file, numpy would not tell why a write failed."""
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
 def archive_bytes(entries: Mapping[str, Any], *, compress: bool = True) -> bytes:
     buffer = io.BytesIO()
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
@@ -59,9 +66,7 @@ def _encode(value: Any) -> tuple[str, bytes]:
     # Bytes of equal significance go side by side, which halves the compressed size.
     little = np.ascontiguousarray(value, value.dtype.newbyteorder("<"))
     planes = np.moveaxis(little[..., None].view(np.uint8), -1, 0)
-    buffer = io.BytesIO()
-    np.save(buffer, np.ascontiguousarray(planes), allow_pickle=False)
-    return f"{value.dtype.name}.npy", buffer.getvalue()
+    return f"{value.dtype.name}.npy", array_bytes(np.ascontiguousarray(planes))
 
 
 def _decode(suffix: str, content: bytes) -> Any:

@@ -1,5 +1,6 @@
 """Writes that leave the old file whole when they fail."""
 
+import errno
 import os
 import re
 import uuid
@@ -26,5 +27,10 @@ def replacing(path: Path) -> Iterator[Path]:
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         scratch.replace(path)
+    except OSError as error:
+        # A failed write does not say which disk is full.
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and not error.filename:
+            error.filename = str(path)
+        raise
     finally:
         scratch.unlink(missing_ok=True)

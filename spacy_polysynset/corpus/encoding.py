@@ -43,8 +43,8 @@ def encode_corpora(
         rivals = [lang for lang in corpus.languages if base_language(lang) == base_language(pivot)]
         if rivals and pivot not in rivals:
             raise CorpusError(
-                f"{corpus.files[0]}: its {rivals[0]} is not the pivot, {pivot}. To read both as one "
-                f"language, use --merge-varieties {base_language(pivot)}."
+                f"{corpus.files[0]}: its {rivals[0]} is not the pivot, {pivot}. To read both as "
+                f"one language, use --merge-varieties {base_language(pivot)}."
             )
     # Shards of other input may be left from a build that was cut short.
     shutil.rmtree(folder, ignore_errors=True)

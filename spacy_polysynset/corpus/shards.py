@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from spacy_polysynset.archive import load_array
+from spacy_polysynset.archive import array_bytes, load_array
 from spacy_polysynset.files import replacing
 from spacy_polysynset.ragged import Ragged
 
@@ -24,8 +24,8 @@ class Shard:
 
     def save(self, name: str, **arrays: Any) -> None:
         for field, array in arrays.items():
-            with replacing(self._path(name, field)) as scratch, scratch.open("wb") as file:
-                np.save(file, array, allow_pickle=False)
+            with replacing(self._path(name, field)) as scratch:
+                scratch.write_bytes(array_bytes(array))
 
     def load(self, name: str, *fields: str) -> list[np.ndarray]:
         return [load_array(self._path(name, field)) for field in fields]

@@ -1,0 +1,166 @@
+"""Time and peak memory of `polysynset build` by rows and cores, beside fast_align's CPU time.
+
+    python benchmarks/build_scale.py corpus.en corpus.fr [--rows 13000 130000] [--cores 1 2]
+        [--peer-rows 130000]
+
+Each build reads the first rows of the two files as plain text and writes a table and concordance.
+fast_align gets the same rows already tokenised, and only its training is timed. Linux only. Wall
+times mean something only on an idle machine.
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+from spacy_polysynset.corpus.languages import language_of_file
+from spacy_polysynset.corpus.lines import read_lines
+
+ROOT = Path(__file__).parent.parent
+PANELS = {"wall_seconds": "Wall seconds", "cpu_seconds": "CPU seconds", "peak_mib": "Peak MiB"}
+
+
+def write_head(files, rows, folder):
+    """Return the copies' paths, and how many rows there were."""
+    paths = [folder / f"corpus.{language_of_file(file)}" for file in files]
+    for file, path in zip(files, paths, strict=True):
+        with path.open("w", encoding="utf-8") as copy:
+            count = sum(bool(copy.write(f"{line}\n")) for line in islice(read_lines(file), rows))
+    return paths, count
+
+
+def time_build(paths, cores, options):
+    """The whole command, start-up included, held to that many cores."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    if len(allowed) < cores:
+        sys.exit(f"This machine has fewer than {cores} cores.")
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
+        command = [sys.executable, "-m", "spacy_polysynset", "build", *paths, *options]
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [*command, "-o", f"{folder}/table", "--verbose"],
+            stderr=log,
+            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        log.seek(0)
+        messages = log.read()
+    if status:
+        sys.exit(messages)
+    stages = messages.partition("CPU seconds: ")[2].splitlines()[0].split(", ")
+    return {
+        "cores": cores,
+        "wall_seconds": round(wall, 1),
+        "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
+        "peak_mib": usage.ru_maxrss >> 10,
+        "stage_cpu_seconds": {name: float(value) for name, value in map(str.split, stages)},
+    }
+
+
+def time_fast_align(paths):
+    from alignment_peers import run_fast_align
+    from alignment_sets import GoldSet
+
+    from spacy_polysynset.corpus.tokens import Tokenizer
+
+    def sentences(path):
+        tokenizer, lines = Tokenizer(language_of_file(path)), read_lines(path)
+        while batch := list(islice(lines, 20_000)):
+            ids = tokenizer.encode(batch)
+            # Shared strings keep a million rows within memory.
+            words = [sys.intern(form.lower()) for form in tokenizer.forms]
+            for row in range(len(batch)):
+                yield [words[i] for i in ids[row].tolist()]
+
+    pairs = zip(*map(sentences, paths), strict=True)
+    usable = (pair for pair in pairs if all(0 < len(side) <= 150 for side in pair))
+    text = GoldSet(*zip(*usable, strict=True), gold=[])
+    return round(run_fast_align(text, paths[0].parent)[0], 1)
+
+
+def measure(paths, rows, cores, with_peer, options):
+    size = {"rows": rows, "builds": [time_build(paths, count, options) for count in cores]}
+    first, last = size["builds"][0], size["builds"][-1]
+    if len(cores) > 1:
+        size["speed_up"] = round(first["wall_seconds"] / last["wall_seconds"], 2)
+    if with_peer:
+        # A child's peak memory starts from its parent's, so this process must stay small.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            size["fast_align_cpu_seconds"] = peer = pool.submit(time_fast_align, paths).result()
+        for build in size["builds"]:
+            build["cpu_over_fast_align"] = round(build["cpu_seconds"] / max(peer, 0.1), 2)
+    return size
+
+
+def plot(sizes, path):
+    import matplotlib.figure
+
+    from spacy_polysynset.evaluate.plots import STYLE
+
+    rows = [size["rows"] for size in sizes]
+    with matplotlib.rc_context(STYLE):
+        canvas = matplotlib.figure.Figure((9, 3), layout="constrained")
+        panels = dict(zip(PANELS, canvas.subplots(1, len(PANELS)), strict=True))
+        for key, axes in panels.items():
+            for builds in zip(*(size["builds"] for size in sizes), strict=True):
+                label = f"{builds[0]['cores']} core" + "s" * (builds[0]["cores"] > 1)
+                axes.plot(rows, [build[key] for build in builds], "o-", label=label)
+            axes.set(xscale="log", xlabel="Rows", title=PANELS[key])
+            axes.set(**({"ylim": 0} if key == "peak_mib" else {"yscale": "log"}))
+            axes.grid(alpha=0.3)
+        key = "fast_align_cpu_seconds"
+        if peer := {size["rows"]: size[key] for size in sizes if key in size}:
+            label = "fast_align, aligning only"
+            panels["cpu_seconds"].plot(list(peer), list(peer.values()), "x--k", label=label)
+        panels["cpu_seconds"].legend(frameon=False)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        canvas.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("files", type=Path, nargs=2)
+    parser.add_argument("--rows", type=int, nargs="+", default=[13_000, 130_000, 1_300_000])
+    parser.add_argument("--cores", type=int, nargs="+", default=[1, 2])
+    parser.add_argument(
+        "--peer-rows", type=int, nargs="*", help="The sizes to run fast_align on; by default, all."
+    )
+    parser.add_argument("--config", help="Settings for the builds.")
+    parser.add_argument("--json", type=Path, default=ROOT / "metrics" / "build-scale.json")
+    parser.add_argument("--plot", type=Path, default=ROOT / "docs" / "images" / "build-scale.svg")
+    arguments = parser.parse_args()
+    options = ["--config", arguments.config] if arguments.config else []
+    result = {
+        "files": [file.name for file in arguments.files],
+        "machine": f"{platform.machine()}, {os.cpu_count()} cores",
+        "load_at_start": round(os.getloadavg()[0], 1),
+        "sizes": [],
+    }
+    arguments.json.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        # Compiled code is cached after a first run, which is not counted.
+        time_build(write_head(arguments.files, 300, Path(folder))[0], 1, options)
+        for wanted in sorted(arguments.rows):
+            paths, rows = write_head(arguments.files, wanted, Path(folder))
+            with_peer = arguments.peer_rows is None or wanted in arguments.peer_rows
+            size = measure(paths, rows, arguments.cores, with_peer, options)
+            if result["sizes"]:
+                before, now = (s["builds"][0]["cpu_seconds"] for s in (result["sizes"][-1], size))
+                size["cpu_over_previous_size"] = round(now / before, 2)
+            result["sizes"].append(size)
+            print(json.dumps(size), flush=True)
+            arguments.json.write_text(json.dumps(result, indent=2) + "\n")
+    plot(result["sizes"], arguments.plot)
+
+
+if __name__ == "__main__":
+    main()
