@@ -88,6 +88,12 @@ def test_a_phrase_is_found_however_its_apostrophe_is_typed(source, query):
     assert "money" in marked(example, "en")[0]
 
 
+def test_a_word_of_a_phrase_leads_to_the_phrases_translation(source):
+    example = next(e for e in source.search("bank").examples() if "central" in e.texts["en"])
+    assert (marked(example, "en"), marked(example, "fr")) == (["bank"], ["banque centrale"])
+    assert example.senses == []
+
+
 def test_other_readings_can_be_chosen(source):
     assert [reading.language for reading in source.search("bank").readings] == ["en", "de"]
     german = source.search("bank", "de")

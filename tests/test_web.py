@@ -187,6 +187,14 @@ def test_a_file_name_does_not_drive_the_terminal(odd_table):
     assert "\ufffd[2J/<b>.jsonl:1" in result.stdout
 
 
+def test_the_bundled_table_is_served_by_default():
+    with serving() as url:
+        found = api(f"{url}/api/search", q="banks")
+        assert "banque" in [member["text"] for member in found["senses"][0]["members"]["fr"]]
+        assert found["examples"] == []
+        assert b"https://en-word.net/ili/i" in fetch(f"{url}/", q="banks")[2]
+
+
 def test_a_busy_port_is_named(example_table):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         arguments = ["serve", str(example_table), "--port", str(busy.getsockname()[1])]

@@ -135,17 +135,24 @@ class Row:
         return anchor if anchor >= 0 and sentence.anchored_at(anchor) == places else None
 
     def counterparts(self, language: str, places: set[int]) -> dict[str, set[int]]:
-        """Follow some words into every language: by their tag if they have one, else by links."""
-        pivot, anchor = next(iter(self.sentences)), self.anchor_of(language, places)
+        """Follow some words into every language: by their tag if they have one, else by links.
+
+        A word of a tagged phrase leads to the whole translation, as links inside one are unsure.
+        """
+        pivot, own = next(iter(self.sentences)), self.sentences[language]
+        anchors = {own.anchors[place] - 1 for place in places}
+        anchor = anchors.pop() if len(anchors) == 1 else -1
+        tagged = {
+            name: sentence.anchored_at(anchor) if anchor >= 0 else set()
+            for name, sentence in self.sentences.items()
+        }
         in_pivot = places
-        if anchor is not None:
-            in_pivot = self.sentences[pivot].anchored_at(anchor)
-        elif language != pivot:
-            in_pivot = {source for source, own in self.sentences[language].links if own in places}
-        found = {}
-        for name, sentence in self.sentences.items():
-            tagged = set() if anchor is None else sentence.anchored_at(anchor)
-            found[name] = tagged or {own for source, own in sentence.links if source in in_pivot}
+        if language != pivot:
+            in_pivot = tagged[pivot] or {source for source, target in own.links if target in places}
+        found = {
+            name: tagged[name] or {target for source, target in s.links if source in in_pivot}
+            for name, s in self.sentences.items()
+        }
         return found | {pivot: in_pivot, language: places}
 
     def example(self, marked: Mapping[str, Collection[int]], senses: list[str]) -> Example:

@@ -41,7 +41,7 @@ _TYPES = {width: np.dtype(f"<u{width}") for width in (1, 2, 4, 8)}
 
 def concordance_path(table_folder: str | Path) -> Path:
     """Return the place of a table's concordance, which is outside anything that spaCy saves."""
-    folder = Path(table_folder).resolve()
+    folder = Path(table_folder).expanduser().resolve()
     return folder.with_name(folder.name + SUFFIX)
 
 

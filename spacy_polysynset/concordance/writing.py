@@ -30,7 +30,7 @@ from spacy_polysynset.words import NUMBER, normalise
 from spacy_polysynset.workers import Workers
 
 # An index is held in memory until it has this many postings.
-_SEGMENT_POSTINGS = 4_000_000
+_SEGMENT_POSTINGS = 2_000_000
 
 
 class _Numbering(NamedTuple):
