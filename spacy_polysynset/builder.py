@@ -25,10 +25,11 @@ from spacy_polysynset.induce.evidence import gather_evidence
 from spacy_polysynset.induce.fanout import count_proto_synsets
 from spacy_polysynset.induce.ids import name_synsets
 from spacy_polysynset.induce.links import align_language, bundled_translations
+from spacy_polysynset.induce.members import Members, count_members
 from spacy_polysynset.induce.phrases import learn_phrases
 from spacy_polysynset.induce.readers import pivot_reader, translated_reader
 from spacy_polysynset.induce.synsets import induce_synsets
-from spacy_polysynset.induce.tags import Members, count_members, tag_corpus
+from spacy_polysynset.induce.tags import tag_corpus
 from spacy_polysynset.induce.translations import keep_translations
 from spacy_polysynset.induce.vectors import learn_vectors
 from spacy_polysynset.induce.vocabulary import Side, learn_vocabulary

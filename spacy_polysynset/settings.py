@@ -38,7 +38,7 @@ class MergeSettings(_Section):
 class RankSettings(_Section):
     dimensions: int = Field(default=96, ge=4, multiple_of=4)
     pretrained_vectors: str | None = None
-    prior_power: float = Field(default=0.58, ge=0, le=1)
+    prior_power: float = Field(default=0.72, ge=0, le=1)
     max_weights: int = Field(default=1_000_000, ge=0)
 
 

@@ -8,8 +8,8 @@ from itertools import count
 import numpy as np
 from scipy.sparse import csr_array
 
+from spacy_polysynset.induce.members import Members
 from spacy_polysynset.induce.synsets import Synsets
-from spacy_polysynset.induce.tags import Members
 from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.lexicon import Lexicon

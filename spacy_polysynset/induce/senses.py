@@ -15,7 +15,7 @@ from spacy_polysynset.table.context import unit_rows
 
 # Clusters merge while their mean affinity is above this. One too slight to stand alone joins its
 # nearest if their affinity is above the second figure, and is otherwise dropped as noise.
-_MERGE_ABOVE = -0.25
+_MERGE_ABOVE = -0.3
 _ADOPT_ABOVE = -1.2
 
 
@@ -41,7 +41,7 @@ class Affinities:
         terms = {
             "paraphrases": back_trust * 3.0 * (np.sqrt(_cosines(unit_rows(paraphrases))) - 0.3),
             "meaning": back_trust * 2.0 * (_cosines(self.back.meanings[own]) - 0.45),
-            "topic": topic_trust * 3.0 * (_cosines(self.topics[own]) - 0.6 * topic_trust),
+            "topic": topic_trust * 3.5 * (_cosines(self.topics[own]) - 0.52 * topic_trust),
             "pos": -5.0 * (0.95 - _cosines(self.root_pos[own])).clip(0),
             "rows": self._shared_rows(first, last),
         }
@@ -139,8 +139,8 @@ class _Clusters:
             nearest = int(self.affinity[cluster].argmax())
             nearness = self.affinity[cluster, nearest]
             share = self.weights[cluster] / total
-            is_slight = self.counts[cluster] < 3 and share < 0.05
-            is_slight |= share < (0.02 if nearness > -0.8 else 0.002 if nearness > -1.5 else 0.0005)
+            is_slight = self.counts[cluster] < (5 if share < 0.005 else 3) and share < 0.05
+            is_slight |= share < np.interp(nearness, [-1.8, -1.2, -0.6], [0.0005, 0.004, 0.06])
             if is_slight or remaining > most:
                 if nearness > _ADOPT_ABOVE:
                     self._merge(nearest, cluster)

@@ -10,7 +10,7 @@ from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.table.context import unit_rows
 from spacy_polysynset.tally import pair_keys, rank_within, row_dots, shares_within, sum_rows
 
-_JOIN_ABOVE = 0.44
+_JOIN_ABOVE = 0.4
 _MAX_PIVOT_WORDS = 12
 
 

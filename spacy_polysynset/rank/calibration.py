@@ -15,7 +15,8 @@ from spacy_polysynset.workers import Workers
 _MAX_EXAMPLES = 100_000
 _MIN_EXAMPLES = 1000
 _BINS = 10
-_TEMPERATURES = np.arange(14, 41) / 20
+# None is below one: new text is harder than the corpus, so more confidence is never earned.
+_TEMPERATURES = np.arange(20, 51) / 20
 
 
 def calibrate(

@@ -70,7 +70,7 @@ def add_encoder(
         examples = gather_examples(part, side, shards, sample, encoder, folder)
         if not len(examples.members):
             raise CorpusError(
-                f"The encoder has no '{language}' sentence with an ambiguous word to learn from. "
+                f"The encoder has no '{language}' sentence of five words to learn from. "
                 "Add more text, or build without an encoder."
             )
         glosses = concept_vectors(part, wordnet, encoder, folder) if wordnet and is_pivot else None

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_polysynset.archive import prefixed
+from spacy_polysynset.induce.members import Members
 from spacy_polysynset.induce.synsets import Synsets
-from spacy_polysynset.induce.tags import Members
 from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.rank.models import stored_vectors
 from spacy_polysynset.table.choices import Choices, stored_logits
@@ -17,10 +17,15 @@ from spacy_polysynset.wordnet.inventory import Inventory
 
 _TOPIC_WEIGHT = 12.0
 # A word's concept depends on its sense counts and on the sense's translations, to these powers.
-_COUNTS_POWER = 0.55
-_TRANSLATIONS_POWER = 0.6
+_COUNTS_POWER = 0.7
+_TRANSLATIONS_POWER = 0.38
 _PER_PART_OF_SPEECH = 4
 _MIN_SYNSET_SHARE = 0.04
+
+
+def _row_shares(matrix: csr_array) -> csr_array:
+    entries = matrix.tocoo()
+    return csr_array((shares_within(entries.row, entries.data), entries.coords), matrix.shape)
 
 
 def link_models(
@@ -50,7 +55,7 @@ def link_models(
     weights = shares_within(pivot.synset, pivot.weight**0.7)
     shape = len(synsets.cores), len(pivot.unit)
     membership = csr_array((weights, (pivot.synset, np.arange(shape[1]))), shape)
-    merged = (membership @ csr_array((share, (member, concept)), scores.shape)).tocoo()
+    merged = (membership @ _row_shares(by_member * priors.power(_COUNTS_POWER / 2))).tocoo()
     synset, concept = merged.coords
     share = shares_within(synset, merged.data)
     keep = (rank_within(synset, share) < _PER_PART_OF_SPEECH) & (share > _MIN_SYNSET_SHARE)

@@ -8,8 +8,9 @@ import numpy as np
 
 from spacy_polysynset.archive import prefixed
 from spacy_polysynset.corpus.shards import EncodedCorpus, Shard
+from spacy_polysynset.induce.members import Members
 from spacy_polysynset.induce.synsets import Synsets
-from spacy_polysynset.induce.tags import Members, Tags
+from spacy_polysynset.induce.tags import Tags
 from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.rank.calibration import calibrate
@@ -22,7 +23,9 @@ from spacy_polysynset.tally import Tally, key_pairs, pair_keys
 from spacy_polysynset.workers import Workers
 
 # The log-odds between a topic that matches a synset's exactly and one that is unrelated.
-_TOPIC_WEIGHT = 11.5
+_TOPIC_WEIGHT = 13.0
+# The other languages only borrow the pivot's vectors, so they lean more on their counts.
+_BORROWED_TOPIC_WEIGHT = 8.0
 _MAX_CANDIDATES = 10
 _MAX_TRANSLATIONS = 16
 
@@ -50,13 +53,14 @@ class Trainer:
         vectors, scale = stored_vectors(synsets.vectors, np.concatenate(rivals))
         entries: dict[str, Any] = {"synsets/vectors": vectors, "calibration": {}}
         for language, members in self.members.items():
+            is_pivot = language == self.corpus.pivot
             choices = Choices(
                 offsets=members.unit.searchsorted(np.arange(self._units(language) + 1)),
                 outcomes=members.synset.astype(np.int32),
                 bias=np.zeros(len(members.unit), np.int16),
                 pos=stored_shares(members.pos) if has_pos else None,
                 vectors=vectors,
-                topic_weight=_TOPIC_WEIGHT / scale,
+                topic_weight=(_TOPIC_WEIGHT if is_pivot else _BORROWED_TOPIC_WEIGHT) / scale,
                 limit=_MAX_CANDIDATES,
             )
             task = self._task(
@@ -117,7 +121,8 @@ class Trainer:
 
     def _train(self, task: Task, shards: list[Shard], share: float) -> Choices:
         rank = self.settings.rank
-        return train(task, shards, rank.prior_power, int(share * rank.max_weights), self.workers)
+        power = rank.prior_power ** (1 if task.side.language == self.corpus.pivot else 1 / 3)
+        return train(task, shards, power, int(share * rank.max_weights), self.workers)
 
 
 def _senses(language: str, members: Members, shard: Shard) -> tuple[Units, np.ndarray]:

@@ -14,8 +14,9 @@ from spacy_polysynset.table.passages import passage_ends
 from spacy_polysynset.tally import Tally, chance, key_pairs, pair_keys, shares_within
 from spacy_polysynset.workers import Workers
 
-_LONGEST = 24
-_SHORTEST = 5
+_SHORTEST, _LONGEST = 5, 24
+# What starting the encoder costs, in words.
+_OVERHEAD = 5
 # A translation loses half its interest in passages once this many are ahead in the queue.
 _QUOTA = 8
 # A translation's claim on the sample grows with its count, to this power.
@@ -23,6 +24,7 @@ _COUNT_POWER = 0.4
 _MIN_SHARE = 0.01
 # Rarer translations are mostly slips of the aligner. They get only what room is left.
 _MIN_COUNT = 10
+_MIN_DOUBT = 1e-6
 
 
 class Sample(NamedTuple):
@@ -46,7 +48,7 @@ def choose_passages(
     unit, _ = key_pairs(counts.keys)
     plain, weighted = counts.sums.T
     shares = shares_within(unit, weighted)
-    doubt = (1 - np.bincount(unit, shares**2)[unit]).clip(0)
+    doubt = (1 - np.bincount(unit, shares**2)[unit]).clip(_MIN_DOUBT)
     claims = doubt * weighted**_COUNT_POWER * np.where(plain < _MIN_COUNT, 0.01, 1)
     needs = Tally(counts.keys, np.c_[weighted, claims]).where(shares > _MIN_SHARE)
 
@@ -96,6 +98,6 @@ def _rate(
         passage, claims / (1 + (queue[passage] * counts / _QUOTA) ** 2), len(lengths)
     )
     rows = np.c_[
-        worth / (lengths + _SHORTEST), np.full(len(worth), shard.number), ends[:-1], ends[1:]
+        worth / (lengths + _OVERHEAD), np.full(len(worth), shard.number), ends[:-1], ends[1:]
     ]
     return rows[(worth > 0) & (lengths >= _SHORTEST)]

@@ -21,6 +21,8 @@ from spacy_polysynset.workers import Workers
 # More examples of one option add little, and memory would grow with the corpus.
 _EXAMPLES_PER_OPTION = 700
 _GROUPS_PER_TASK = 500
+# A synset's topics come from these very examples, so they fit them better than they will new text.
+_TOPIC_SHARE_IN_TRAINING = 0.6
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ def train(
     sizes = np.minimum(np.diff(choices.offsets), choices.limit)
     is_ranked = np.arange(len(group_of)) - choices.offsets[group_of] < choices.limit
     rates = is_ranked * (sizes[group_of] > 1) * _EXAMPLES_PER_OPTION / task.frequencies
-    parts = list(workers.map("Sampling examples", _sample, shards, task, rates))
+    damped = replace(choices, topic_weight=_TOPIC_SHARE_IN_TRAINING * choices.topic_weight)
+    parts = list(workers.map("Sampling", _sample, shards, replace(task, choices=damped), rates))
     examples = _Examples(*map(np.concatenate, zip(*parts, strict=True)))
     del parts
 

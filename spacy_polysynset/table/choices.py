@@ -91,10 +91,10 @@ class Choices:
         if self.vectors is not None:
             vectors = self.vectors.take(self.outcomes[options], 0).astype(np.float32)
             topics = context.topic.take(owners, 0)
-            scores += self.topic_weight * np.einsum("ij,ij->i", vectors, topics)
+            scores += self.topic_weight * np.vecdot(vectors, topics)
         if self.pos is not None:
             shares = self.pos.take(options, 0).astype(np.float32)
-            scores += np.log(np.einsum("ij,ij->i", shares, context.pos.take(owners, 0)))
+            scores += np.log(np.vecdot(shares, context.pos.take(owners, 0)))
         return Ranking(options, owners, offsets, scores / self.temperature)
 
     def rank(self, groups: np.ndarray, context: Context | None) -> Ranking:

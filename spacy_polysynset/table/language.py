@@ -63,7 +63,16 @@ class LanguagePart:
     @cached_property
     def shares(self) -> np.ndarray:
         """Each member's share of its synset's uses in this language."""
-        return self.counts / np.bincount(self.synsets, self.counts).clip(1)[self.synsets]
+        return self.counts / self.synset_counts.clip(1)[self.synsets]
+
+    @cached_property
+    def synset_counts(self) -> np.ndarray:
+        return np.bincount(self.synsets, self.counts, len(self.table.ids))
+
+    @cached_property
+    def loyalties(self) -> np.ndarray:
+        """How far seeing each member's word speaks for its synset, from 0 to 1."""
+        return np.sqrt(self.shares * self.counts / self.uses[self.units].clip(1))
 
     @cached_property
     def by_synset(self) -> Ragged:

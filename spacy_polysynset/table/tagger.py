@@ -16,9 +16,10 @@ from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
 _TAGGED_POS = np.eye(len(PARTS_OF_SPEECH), dtype=np.float32) + np.float32(1e-4)
 # A word that most likely has no sense, such as an auxiliary, gets no candidates.
 _MIN_SENSE_PROBABILITY = 0.1
-# What a candidate keeps when a translation has none of its members; one in place is worth 1.
-_UNSUPPORTED = 0.03
-_DISTANCE_DECAY = 2.5
+# What a candidate keeps when a translation has none of its members; one in place is worth up to 1.
+_UNSUPPORTED = 0.005
+_UNSEEN = 0.003
+_DISTANCE_DECAY = 4.0
 
 
 class Text(NamedTuple):
@@ -74,7 +75,7 @@ class Tagger:
         senses = self._senses.logits(units.unit, context)
         for translation in translations:
             support = self._support(senses, units.start / len(text.words), *translation)
-            senses = senses._replace(scores=senses.scores + np.log(_UNSUPPORTED + support))
+            senses = senses._replace(scores=senses.scores + np.log(support))
         senses = senses.softmax().best_first()
         is_sense = self._senses.outcomes[senses.options].astype(bool)
         total = np.bincount(senses.owners, senses.scores * is_sense)[senses.owners]
@@ -132,7 +133,8 @@ class Tagger:
         wanted, synsets = self._senses.outcomes[senses.options], other.synsets[members]
         hits, candidates, _ = expand(synsets.searchsorted(wanted), synsets.searchsorted(wanted + 1))
         distance = abs(places[senses.owners[candidates]] - found_places[at[hits]])
-        strength = np.sqrt(other.shares[members[hits]]) * np.exp(-_DISTANCE_DECAY * distance)
-        support = np.zeros(len(wanted))
+        strength = other.loyalties[members[hits]] * np.exp(-_DISTANCE_DECAY * distance)
+        # The less a language has of a synset, the less its absence there says.
+        support = _UNSUPPORTED + _UNSEEN / (1 + other.synset_counts[wanted])
         np.maximum.at(support, candidates, strength)
         return support

@@ -1,0 +1,92 @@
+"""Counting each synset's members in the tagged corpus."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spacy_polysynset.induce.function_words import stop_words
+from spacy_polysynset.induce.headwords import shown_forms, verb_lemmas
+from spacy_polysynset.induce.synsets import Synsets
+from spacy_polysynset.induce.translations import Translations
+from spacy_polysynset.induce.vocabulary import Side
+from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.tally import (
+    Tally,
+    find,
+    key_pairs,
+    pair_keys,
+    shares_within,
+    sum_rows,
+)
+
+# Below this share of tagged uses, a stop word's untagged ones are taken to have no sense.
+_MOSTLY_SENSELESS = 0.35
+
+
+@dataclass(frozen=True)
+class Members:
+    """One language's (unit, synset) pairs, by unit and then by falling weight."""
+
+    unit: np.ndarray
+    synset: np.ndarray
+    count: np.ndarray
+    # Counts weighted by corpus, without the held-out rows.
+    weight: np.ndarray
+    # The unit whose spelling stands for the member.
+    shown: np.ndarray
+    # Above zero if it has a capital in this sense ("Turkey"), below if not, zero if unknown.
+    case: np.ndarray
+    pos: np.ndarray
+
+    @cached_property
+    def _numbers(self) -> Tally:
+        return Tally.of(pair_keys(self.unit, self.synset), np.arange(1, len(self.unit) + 1))
+
+    def find(self, unit: np.ndarray, synset: np.ndarray) -> np.ndarray:
+        """Return the number of each member, or -1."""
+        return self._numbers.get(pair_keys(unit, synset)) - 1
+
+
+def count_members(
+    side: Side,
+    forms: Tally,
+    uses: Tally,
+    translations: Translations,
+    synsets: Synsets,
+    pos: np.ndarray,
+) -> Members:
+    """`forms` tallies synsets with forms, `uses` tallies units, and `pos` is per translation."""
+    lexicon = side.lexicon
+    synset, form = key_pairs(forms.keys)
+    unit_of = np.r_[lexicon.lemma_of, np.arange(len(lexicon.words), lexicon.unit_count)]
+    keys, member_of = np.unique(pair_keys(unit_of[form], synset), return_inverse=True)
+    unit, synset = key_pairs(keys)
+    count, weight, case = (np.bincount(member_of, column, len(keys)) for column in forms.sums.T)
+
+    number = translations.languages.index(side.language)
+    own = np.flatnonzero((translations.language == number) | (number == 0))
+    own_unit = (translations.unit if number else translations.pivot)[own]
+    clustered = find(keys, pair_keys(own_unit, synsets.synset_of[own]))
+    own, clustered = own[clustered >= 0], clustered[clustered >= 0]
+    # A word clustered elsewhere joins a synset only if the other languages often outvote it there.
+    keep = np.bincount(clustered, minlength=len(keys)) > 0
+    keep |= (count >= 4) & (shares_within(synset, count) >= 0.15)
+    weighted_pos = pos * translations.weight[:, None]
+    pos = sum_rows(clustered, weighted_pos[own], len(keys))
+    pos += 1e-6 * sum_rows(synsets.synset_of, weighted_pos, len(synsets.cores))[synset] + 1e-9
+    pos /= pos.sum(axis=1, keepdims=True)
+    shown = shown_forms(side, unit, member_of, form, forms.sums[:, 0])
+    verbs = np.flatnonzero(pos[:, PARTS_OF_SPEECH.index("VERB")] > 0.6)
+    shown[verbs] = verb_lemmas(lexicon, unit[verbs], synset[verbs]) if number else unit[verbs]
+    columns = [column[keep] for column in (unit, synset, count, weight + 0.2, shown, case, pos)]
+
+    tagged = np.bincount(columns[0], columns[3], lexicon.unit_count)[: len(lexicon.words)]
+    total = uses.get(np.arange(len(tagged)))[:, 1]
+    is_stop = stop_words(side.language, lexicon.words) | ~lexicon.is_content
+    idle = np.flatnonzero(is_stop & (tagged > 0) & (tagged < _MOSTLY_SENSELESS * total))
+    any_pos = np.full((len(idle), len(PARTS_OF_SPEECH)), 1 / len(PARTS_OF_SPEECH))
+    senseless = idle, 0 * idle, 0 * idle, (total - tagged)[idle], idle, 0 * idle, any_pos
+    columns = [np.concatenate(parts) for parts in zip(columns, senseless, strict=True)]
+    order = np.lexsort((-columns[3], columns[0]))
+    return Members(*(column[order] for column in columns))
