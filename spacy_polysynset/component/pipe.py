@@ -18,7 +18,7 @@ from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
 from spacy_polysynset.component.batch import BATCH_WORDS, Batch
 from spacy_polysynset.component.scoring import score_synsets
 from spacy_polysynset.component.spelling import Speller
-from spacy_polysynset.component.translation import rank_translations, readings
+from spacy_polysynset.component.translation import rank_translations, readings, within_phrase
 from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.files import replacing
 from spacy_polysynset.table import Table
@@ -27,7 +27,7 @@ from spacy_polysynset.table.storage import write_table
 from spacy_polysynset.table.tagger import Tagger, Translation
 from spacy_polysynset.tokenizers import shared_pipeline
 
-DEFAULT_THRESHOLD = 0.4
+DEFAULT_THRESHOLD = 0.5
 # Saved beside the table: a hash of the `table` setting, which shows when a user overrides it.
 _SETTING_FILE = "setting"
 
@@ -132,10 +132,13 @@ class PolySynset(Pipe):
             raise PolysynsetError("translate takes a token or a span, such as doc[4] or doc[4:6].")
         tagger, target = self._ready(), self.table.part(language)
         speller = self._speller(tagger.part)
-        for span in readings(item, self._attributes):
-            if found := rank_translations(span, target, tagger, speller, self._attributes):
-                return found
-        return []
+        own, *unit = (
+            rank_translations(span, target, tagger, speller, self._attributes)
+            for span in readings(item, self._attributes)
+        )
+        if not unit:
+            return own
+        return within_phrase(own, unit[0], target) if own and (isinstance(item, Token) or len(item) == 1) else own or unit[0]
 
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
         tagger, attributes = self._ready(), self._attributes

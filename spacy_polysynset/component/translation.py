@@ -1,5 +1,8 @@
 """Ranking the translations of a token or span in its context."""
 
+import re
+from collections import defaultdict
+
 import numpy as np
 from spacy.tokens import Span, Token
 
@@ -12,6 +15,8 @@ from spacy_polysynset.table.tagger import Tagger
 
 # Tokens that are read on each side, which is more than the context models use.
 _REACH = 100
+# Inside a phrase, how far a word's translations follow the phrase's.
+_PHRASE_SHARE = 0.8
 
 
 def readings(item: Token | Span, attributes: Attributes) -> list[Span]:
@@ -19,6 +24,33 @@ def readings(item: Token | Span, attributes: Attributes) -> list[Span]:
     span = item.doc[item.i : item.i + 1] if isinstance(item, Token) else item
     unit = attributes.unit_of(span[0]) if len(span) == 1 else attributes.unit_for(span)
     return [span] if unit is None or unit == span else [span, unit]
+
+
+def within_phrase(
+    own: list[tuple[str, float]], phrase: list[tuple[str, float]], target: LanguagePart
+) -> list[tuple[str, float]]:
+    """Favour those of a word's translations that its phrase's translations hold.
+
+    Where the phrase becomes one other word ("West Bank", "Cisjordanie"), the word has none of its
+    own there, and takes the phrase's.
+    """
+    lemma = target.lexicon.lemma
+    totals: dict[str, float] = defaultdict(float)
+    rest = 1.0
+    for whole, probability in phrase:
+        pieces = [lemma(piece) for piece in re.findall(r"\w+", whole)]
+        held = (name for name, _ in own if any(_holds(piece, lemma(name)) for piece in pieces))
+        if name := next(held, whole if len(pieces) == 1 else ""):
+            totals[name] += _PHRASE_SHARE * probability
+            rest -= _PHRASE_SHARE * probability
+    for name, probability in own:
+        totals[name] += rest * probability
+    return sorted(totals.items(), key=lambda pair: -pair[1])
+
+
+def _holds(word: str, part: str) -> bool:
+    """Whether a word is `part`, or a compound with it: "zentralbank" holds "bank"."""
+    return word == part or (len(part) > 3 and part in word)
 
 
 def rank_translations(

@@ -23,8 +23,12 @@ TITLES = {
     "links": "WordNet links that a left-out wordnet confirms",
     "ablation": "Ablation",
     "speed": "Tagging speed",
+    "alignment": "Word alignment",
 }
-COMMANDS = {"speed": "python benchmarks/tagging.py"}
+COMMANDS = {
+    "speed": "python benchmarks/tagging.py",
+    "alignment": "python benchmarks/alignment.py DATA",
+}
 PLOTTED = {"clwsd", "elexis", "flores", "ablation"}
 INTRODUCTION = f"""# Results
 
