@@ -48,7 +48,7 @@ class Tokenizer:
         self._spacy = blank_pipeline(language).tokenizer
         # spaCy's rules never look across a space, so each distinct chunk is tokenised once.
         self._by_chunk = isinstance(self._spacy, RuleTokenizer)
-        if self._by_chunk:
+        if isinstance(self._spacy, RuleTokenizer):
             # Shapes, norms and flags take as long as the tokenising, and are not needed.
             self._spacy.vocab.lex_attr_getters = {}
         # Tokens are kept as int32 codes: the form id, then one bit for a following space.

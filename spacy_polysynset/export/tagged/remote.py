@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from spacy_polysynset.export.tagged.passages import Passage
 from spacy_polysynset.export.tagged.tagging import Job, load_tagger, tag_batch
@@ -21,7 +22,7 @@ def tag_on_cluster(batches: Iterable[list[Passage]], job: Job, scheduler: str) -
     # Workers have working folders of their own. A model that is no folder is a package.
     paths = {name: Path(name).resolve() for name in names if name and Path(name).exists()}
     table, *models = (name and str(paths.get(name, name)) for name in names)
-    fields = vars(job) | {"table": table, "models": tuple(models)}
+    fields: dict[str, Any] = vars(job) | {"table": table, "models": tuple(models)}
     remote = _RemoteJob(**fields, fingerprint=load_tagger(job).table.fingerprint)
     with open_workers(None, scheduler) as workers:
         for path in paths.values():
