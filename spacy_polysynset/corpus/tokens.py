@@ -25,6 +25,7 @@ _SPLIT_APOSTROPHES = {
     "ca": _ELIDED.format("[dlmnst]"),
     "el": r"\b(\w{1,3}) (['’])(?= )",
 }
+_BACKTICK_APOSTROPHE = re.compile(r"(?<=\w)`(?=\w)")
 _ENTITY = re.compile(r"&(?:apos|quot|amp|lt|gt|#\d{2,4});")
 # Bounds the cache on corpora whose whitespace chunks rarely repeat.
 _MAX_CACHED_CHUNKS = 1_000_000
@@ -107,6 +108,8 @@ class Tokenizer:
 
     def _detokenise(self, text: str) -> str:
         text = unescape(text).strip()
+        if "`" in text:
+            text = _BACKTICK_APOSTROPHE.sub("'", text)
         if self._split_apostrophe and ("' " in text or " '" in text or "’ " in text):
             text = self._split_apostrophe.sub(r"\1\2", text)
         return text

@@ -32,7 +32,7 @@ def shown_forms(
     plain = np.bincount(member_of, count * is_plain, len(unit))
     looks_like_noun = (plain >= 0.95 * total) & (total >= 3) & (lengths[unit] > lengths[usual])
     is_avoided = np.where(
-        looks_like_noun, as_lemma < 0.03 * total, (expected >= 3) & (as_lemma < 0.08 * expected)
+        looks_like_noun, as_lemma < 0.03 * total, (expected >= 3) & (as_lemma < 0.2 * expected)
     )
     return np.where(is_avoided, usual, unit)
 

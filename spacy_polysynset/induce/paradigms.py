@@ -65,7 +65,11 @@ def learn_paradigms(
 
 
 def join_inflected_lemmas(
-    words: list[str], links: csr_array, lemma_of: np.ndarray, in_dictionary: np.ndarray
+    words: list[str],
+    links: csr_array,
+    lemma_of: np.ndarray,
+    in_dictionary: np.ndarray,
+    has_capital: list[bool],
 ) -> np.ndarray:
     """Join the lemmas that look like another's inflection and translate like it.
 
@@ -78,6 +82,7 @@ def join_inflected_lemmas(
         for word, number in lemmas.items()
         for _, lemma in possible_lemmas(word, rules)
         if lemma in lemmas and lemma != word and in_dictionary[lemmas[lemma]]
+        if has_capital[number] == has_capital[lemmas[lemma]]
         # A listed word that a verb's ending would lengthen is the related noun: "plante", "ducha".
         if len(lemma) <= len(word) or not in_dictionary[number] or not word[-1].isascii()
     ]

@@ -145,9 +145,14 @@ class _Words:
         self._follow_chains()
         if not learn:
             return
-        self.lemma_of = join_inflected_lemmas(words, links, self.lemma_of, self.in_dictionary)
+        capitals = [spelling[:1].isupper() for spelling in self.spellings]
+        self.lemma_of = join_inflected_lemmas(
+            words, links, self.lemma_of, self.in_dictionary, capitals
+        )
         self._follow_chains()
         free = ~self.in_dictionary & (self.lemma_of == own)
+        # A lemma that the corpus never uses may be the dictionary's slip: "thanke" for "thanked".
+        free |= (self.counts[self.lemma_of] == 0) & (base_language(self.language) == "en")
         free[apart] = self.lemma_of[apart] == apart
         self.lemma_of = learn_paradigms(words, self.counts, profiles, self.lemma_of, free)
 
