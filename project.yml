@@ -1,7 +1,7 @@
 title: "spacy-polysynset: build a table and reproduce every figure"
 description: >-
   `all` builds a table from a corpus, scores a table (the bundled one unless you say otherwise) on
-  every benchmark, and renders `metrics/report.md`. Run `install` once first. To change a variable,
+  every benchmark, and renders `docs/results.md`. Run `install` once first. To change a variable,
   name the folder too: `python -m spacy project run all . --vars.data /my/data`.
 
 vars:
@@ -15,6 +15,7 @@ vars:
   table: "spacy_polysynset/bundled"
   split: "test"
   metrics: "metrics"
+  report: "docs/results.md"
 
 workflows:
   all:
@@ -167,8 +168,8 @@ commands:
     script:
       - >-
         python -m spacy_polysynset evaluate paradigms -o "${vars.metrics}/paradigms.json"
-        --config configs/bundled.cfg --data "${vars.data}" --split ${vars.split}
-    deps: [configs/bundled.cfg, "${vars.data}/corpora", spacy_polysynset]
+        --config configs/experiments.cfg --data "${vars.data}" --split ${vars.split}
+    deps: [configs/experiments.cfg, "${vars.data}/corpora", spacy_polysynset]
     outputs: ["${vars.metrics}/paradigms.json"]
 
   - name: links
@@ -176,8 +177,8 @@ commands:
     script:
       - >-
         python -m spacy_polysynset evaluate links -o "${vars.metrics}/links.json"
-        --config configs/bundled.cfg --data "${vars.data}"
-    deps: [configs/bundled.cfg, "${vars.data}/corpora", spacy_polysynset]
+        --config configs/experiments.cfg --data "${vars.data}"
+    deps: [configs/experiments.cfg, "${vars.data}/corpora", spacy_polysynset]
     outputs: ["${vars.metrics}/links.json"]
 
   - name: ablation
@@ -185,8 +186,8 @@ commands:
     script:
       - >-
         python -m spacy_polysynset evaluate ablation -o "${vars.metrics}/ablation.json"
-        --config configs/bundled.cfg --data "${vars.data}" --split ${vars.split}
-    deps: [configs/bundled.cfg, "${vars.data}/corpora", spacy_polysynset]
+        --config configs/experiments.cfg --data "${vars.data}" --split ${vars.split}
+    deps: [configs/experiments.cfg, "${vars.data}/corpora", spacy_polysynset]
     outputs: ["${vars.metrics}/ablation.json"]
 
   - name: speed
@@ -199,7 +200,7 @@ commands:
   - name: report
     help: "Render the results as one page with plots."
     script:
-      - python -m spacy_polysynset evaluate report "${vars.metrics}"
+      - python -m spacy_polysynset evaluate report "${vars.metrics}" -o "${vars.report}"
 
   - name: build-bundled
     help: "Rebuild the bundled table. It needs our converted copies of its seven corpora."

@@ -14,7 +14,7 @@ from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.settings import Settings
 
 # Small enough to build a dozen times. Of these, `fetch` can get only ntrex.
-REDUCED_CORPUS = ("europarl7", "ntrex", "pud", "tatoeba")
+REDUCED_CORPUS = ("europarl7", "ntrex", "pud")
 
 
 class Variants:
