@@ -71,8 +71,12 @@ def build(
     Intermediate files go beside `output` and are removed. In a `work` folder they are kept, so
     that a later build with other settings repeats only the stages that those affect.
     """
-    given = {"corpus.pivot": pivot, "read.langs": langs, "wordnet.lexicons": wordnets}
-    given["encoder.model"] = encoder and str(encoder)
+    given = {
+        "corpus.pivot": pivot,
+        "read.langs": langs,
+        "wordnet.lexicons": wordnets,
+        "encoder.model": encoder and str(encoder),
+    }
     settings, output = (settings or Settings()).updated(given), Path(output).expanduser().resolve()
     check_replaceable(output)
     if concordance:
@@ -147,22 +151,12 @@ class _Build:
         """Align the corpus, and learn its lemmas and phrases."""
         settings, stage, workers = self.settings, self.workspace.stage, self.workers
         for language in corpus.others:
-            is_small = (
-                sum(shard.rows for shard in corpus.shards_with(language)) < _SMALL_CORPUS_ROWS
-            )
-            seeded = settings.corpus.seed_alignment and is_small
-            known = bundled_translations(corpus, language) if seeded else ()
-            inputs = settings.align, settings.corpus.seed_alignment
-            stage(
-                f"aligning-{language}",
-                inputs,
-                align_language,
-                corpus,
-                language,
-                settings.align,
-                known,
-                workers,
-            )
+            rows = sum(shard.rows for shard in corpus.shards_with(language))
+            is_seeded = settings.corpus.seed_alignment and rows < _SMALL_CORPUS_ROWS
+            known = bundled_translations(corpus, language) if is_seeded else ()
+            arguments = corpus, language, settings.align, known, workers
+            seeding = settings.align, settings.corpus.seed_alignment
+            stage(f"aligning-{language}", seeding, align_language, *arguments)
         inputs = settings.merge.inflections, settings.merge.paradigms
         found = stage("lemmas", inputs, learn_vocabulary, corpus, settings.merge, workers)
         self.report["lemmas"] = found["report"]

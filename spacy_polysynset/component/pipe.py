@@ -136,9 +136,10 @@ class PolySynset(Pipe):
             rank_translations(span, target, tagger, speller, self._attributes)
             for span in readings(item, self._attributes)
         )
-        if not unit:
-            return own
-        return within_phrase(own, unit[0], target) if own and (isinstance(item, Token) or len(item) == 1) else own or unit[0]
+        if unit and not own:
+            return unit[0]
+        is_word = isinstance(item, Token) or len(item) == 1
+        return within_phrase(own, unit[0], target) if unit and is_word else own
 
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
         tagger, attributes = self._ready(), self._attributes

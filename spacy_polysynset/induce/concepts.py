@@ -89,7 +89,7 @@ def weigh_concepts(
 def sense_concepts(
     weighed: ConceptEvidence, translations: Translations, sense_of: np.ndarray, concepts: int
 ) -> csr_array:
-    """Return senses by concepts. Within a language the translations add up; across, they intersect."""
+    """Return senses by concepts. Translations add up in a language, and intersect across."""
     kept = sense_of[weighed.owners] >= 0
     owners, posteriors = weighed.owners[kept], weighed.posteriors[kept]
     _, view_of = np.unique(pair_keys(sense_of + 1, translations.language), return_inverse=True)

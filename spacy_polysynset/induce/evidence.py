@@ -106,7 +106,7 @@ class BackTranslations:
 
     # Targets by pivot units: the square root of each unit's share.
     shares: csr_array
-    # Per translation, leaving its own pivot unit out: the others' direction, and how far to trust it.
+    # Per translation, without its own pivot unit: the others' direction, and the trust in it.
     meanings: np.ndarray
     trust: np.ndarray
 

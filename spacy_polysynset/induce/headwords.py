@@ -38,7 +38,7 @@ def shown_forms(
 
 
 def verb_lemmas(lexicon: Lexicon, units: np.ndarray, synsets: np.ndarray) -> np.ndarray:
-    """Replace each verb that was filed under a noun ("sens") by its synset's like one ("sentir")."""
+    """Replace a verb filed under a noun ("sens") by a like one of its synset ("sentir")."""
     words = {unit: lexicon.words[unit] for unit in units.tolist() if unit < len(lexicon.words)}
     endings = Counter(word[-2:] for word in words.values())
     usual = {ending for ending, n in endings.items() if n >= _VERB_ENDING_SHARE * len(words)}

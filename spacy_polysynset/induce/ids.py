@@ -88,12 +88,12 @@ def _inherited(
     # Of two close matches, the better attested should keep the name.
     order = np.argsort(-overlap.data * score, kind="stable")
     order = order[(score[order] > _SAME_SENSE_ABOVE) & (languages[order] > 1)]
-    names: dict[int, str] = {}
+    inherited: dict[int, str] = {}
     taken = {0}
     for new_one, old_one in zip(
         new_number[order].tolist(), old_number[order].tolist(), strict=True
     ):
-        if new_one and new_one not in names and old_one not in taken:
-            names[new_one] = previous.ids[old_one]
+        if new_one and new_one not in inherited and old_one not in taken:
+            inherited[new_one] = previous.ids[old_one]
             taken.add(old_one)
-    return names
+    return inherited

@@ -40,7 +40,7 @@ _EDGE_LIFT = 3
 # A language's commonest stop words are articles; auxiliaries are among the next.
 _ARTICLES = 1
 _AUXILIARIES = 25
-# A function word that is beside a phrase this often belongs to it: "in order" becomes "in order to".
+# A function word that is this often beside a phrase belongs to it: "in order" takes "to".
 _COMPLETING_SHARE = 0.8
 
 

@@ -102,7 +102,7 @@ def cluster_senses(affinities: Affinities, settings: MergeSettings) -> np.ndarra
         own = slice(offsets[unit], offsets[unit + 1])
         terms, language = affinities.terms(unit), translations.language[own]
         if settings.synonyms:
-            affinity = sum(terms.values())
+            affinity = np.asarray(sum(terms.values()))
         else:
             affinity = np.where(language[:, None] == language, -1e9, terms["rows"] + _MERGE_ABOVE)
         clusters = _Clusters(affinity, translations.count[own], translations.weight[own])
@@ -113,7 +113,7 @@ def cluster_senses(affinities: Affinities, settings: MergeSettings) -> np.ndarra
 
 
 class _Clusters:
-    """Average-linkage clustering: a merge needs the clusters' agreement as wholes, so no snowballs."""
+    """Average linkage: clusters must agree as wholes to merge, so none snowballs."""
 
     def __init__(self, affinity: np.ndarray, counts: np.ndarray, weights: np.ndarray) -> None:
         self.affinity = affinity.astype(np.float64)

@@ -19,7 +19,7 @@ def join_synonyms(
 ) -> np.ndarray:
     """Return each sense's leader: the commoner sense that it joins, or itself.
 
-    Only a leader can be joined, and each follower must resemble the leader itself, so no chain forms.
+    Only a leader can be joined, and a follower must resemble it directly, so no chain forms.
     """
     kept = np.flatnonzero(sense_of >= 0)
     sense, language = sense_of[kept], translations.language[kept]

@@ -37,7 +37,7 @@ def tag_corpus(
     holds_out: bool,
     workers: Workers,
 ) -> dict[str, Tally]:
-    """Save every shard's tags. Tally synsets with each language's forms, and with "translations"."""
+    """Save the shards' tags. Tally synsets with each language's forms, and with "translations"."""
     totals: dict[str, Tally] = {}
     shared = sides, translations, synsets.synset_of, weights, holds_out
     for tallies in workers.map("Tagging the corpus", _tag_shard, corpus.shards, *shared):

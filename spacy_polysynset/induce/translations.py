@@ -52,7 +52,7 @@ class Translations:
         return pair_keys(self.pivot, self.unit * len(self.languages) + self.language)
 
     def in_shard(self, shard: Shard) -> tuple[ProtoSynsets, np.ndarray]:
-        """Return the pivot's units, and their translation (or -1) in each of the shard's languages."""
+        """Return the pivot's units, and their translations (or -1), a row per other language."""
         source = ProtoSynsets.load(shard, shard.languages[0])
         found = np.full((len(shard.languages) - 1, len(source.partner)), -1, np.int32)
         for row, language in zip(found, shard.languages[1:], strict=True):

@@ -41,7 +41,7 @@ def learn_vectors(
         views.append(1.2 * _association(_between_words(entries)))
     vectors = _main_directions(hstack(views, "csr", np.float32), settings.dimensions)
     if settings.pretrained_vectors:
-        spellings = [lexicon.spelling(lemma) for lemma in lemmas]
+        spellings = [lexicon.spelling(lemma) for lemma in lemmas.tolist()]
         pretrained = _pretrained(settings.pretrained_vectors, spellings)
         joined = np.hstack([vectors, _PRETRAINED_WEIGHT * pretrained])
         vectors = _main_directions(joined, settings.dimensions)

@@ -167,7 +167,8 @@ class _Words:
         kept = self.in_dictionary | (np.bincount(self.lemma_of, self.counts, len(words)) > 1)
         kept = kept[self.lemma_of]
         kept[: UNKNOWN_ID + 1] = False
-        order = [BOUNDARY_ID, UNKNOWN_ID, *sorted(np.flatnonzero(kept), key=words.__getitem__)]
+        order: list[int] = [BOUNDARY_ID, UNKNOWN_ID]
+        order += sorted(np.flatnonzero(kept).tolist(), key=words.__getitem__)
         new_ids = np.full(len(words), UNKNOWN_ID, np.int32)
         new_ids[order] = np.arange(len(order))
         lemmas = {words[i]: words[self.lemma_of[i]] for i in order}

@@ -31,7 +31,7 @@ _MAX_TRANSLATIONS = 16
 
 
 def stored_vectors(vectors: np.ndarray, needed: np.ndarray) -> tuple[np.ndarray, float]:
-    """Round unit vectors to a few bits, and zero all but the `needed` rows; return the scale too."""
+    """Return unit vectors in a few bits, with only the `needed` rows kept, and their scale."""
     scale = float(1.5 * np.sqrt(vectors.shape[1]))
     stored = np.zeros(vectors.shape, np.int8)
     stored[needed] = np.rint(vectors[needed] * scale)
@@ -77,7 +77,8 @@ class Trainer:
     def translation_models(self, translations: Translations, tally: Tally) -> dict[str, Any]:
         """`tally` counts synsets with translations. Models go to and from the pivot."""
         synset, translation = key_pairs(tally.keys)
-        pivot, entries = self.corpus.pivot, {}
+        pivot = self.corpus.pivot
+        entries: dict[str, Any] = {}
         for other in self.corpus.others:
             own = translations.language[translation] == translations.languages.index(other)
             ends = {

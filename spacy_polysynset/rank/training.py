@@ -82,11 +82,7 @@ def train(
     for options, shifts, *weights in workers.map("Training", _fit_batch, tasks):
         bias[options] += shifts
         found.append(weights)
-    table = (
-        _weight_table(*map(np.concatenate, zip(*found, strict=True)), max_weights)
-        if found
-        else None
-    )
+    table = _weight_table(found, max_weights) if found and max_weights else None
     return replace(choices, bias=stored_logits(bias / 2) * 2, weights=table)
 
 
@@ -146,9 +142,8 @@ def _fit_batch(batch: Iterable[tuple[int, np.ndarray, np.ndarray, np.ndarray]]) 
     return [np.concatenate(column) for column in zip(*results, strict=True)]
 
 
-def _weight_table(
-    hashes: np.ndarray, values: np.ndarray, worth: np.ndarray, most: int
-) -> np.ndarray | None:
+def _weight_table(found: list[list[np.ndarray]], most: int) -> np.ndarray | None:
+    hashes, values, worth = map(np.concatenate, zip(*found, strict=True))
     kept = np.argsort(-worth, kind="stable")[:most]
     if not len(kept):
         return None

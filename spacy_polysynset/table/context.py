@@ -66,7 +66,7 @@ class ContextReader:
         is_content = lexicon.is_content[words]
         content = lexicon.lemma_of[words[is_content]]
         seen = np.add.accumulate(is_content.astype(np.int64))
-        # Four places in `content`: the sentence's start, the unit's start and end, the sentence's end.
+        # Four places in `content`: where the sentence starts and ends, and where the unit does.
         boundaries = (words == BOUNDARY_ID).nonzero()[0]
         sentence = boundaries.searchsorted(units.start)
         first, last = seen[boundaries[sentence - 1]], seen[boundaries[sentence]]

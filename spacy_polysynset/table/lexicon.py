@@ -37,7 +37,7 @@ class Units(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
-    """A lemma has the id of its own word. A unit is a lemma, or a phrase, numbered after the words."""
+    """A unit is a lemma, with its own word's id, or a phrase, numbered after the words."""
 
     words: list[str]
     lemma_of: np.ndarray

@@ -97,7 +97,7 @@ class Tagger:
         model = self._translations(target.language)
         totals: Counter[str] = Counter()
         if model and senses:
-            contexts = context and context._make(rows.repeat(len(senses), 0) for rows in context)
+            contexts = context and type(context)(*(rows.repeat(len(senses), 0) for rows in context))
             ranking = model.rank(np.array(list(senses)), contexts)
         for i, (member, probability) in enumerate(senses.items()):
             if model and ranking.offsets[i] < ranking.offsets[i + 1]:

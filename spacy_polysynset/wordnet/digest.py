@@ -65,7 +65,8 @@ def _query(wordnet: wn.Wordnet, synsets: list[wn.Synset], about: dict[str, Any])
         glosses.append(synset.definition() or "")
         examples.append(synset.examples())
         related.append([numbers[s.id] for s in synset.get_related() if s.id in numbers])
-    forms, senses = [], []
+    forms: list[list[str]] = []
+    senses = []
     for word in track(wordnet.words(), f"Reading the words of {about['specifier']}"):
         for sense in word.senses():
             number = numbers.get(sense.synset().id)
