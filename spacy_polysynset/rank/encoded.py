@@ -38,11 +38,11 @@ _MIN_VARIANCE = 0.01
 _LEVELS = 3
 
 # The weights of the terms in the logits.
-_SENSE_USAGE, _SENSE_GLOSS, _SENSE_TRUST = 0.4, 10.0, 0.8
-_TRANSLATION_USAGE, _TRANSLATION_TRUST = 0.3, 0.9
-_CONCEPT_GLOSS, _CONCEPT_TRUST = 12.0, 0.8
+_SENSE_USAGE, _SENSE_GLOSS = 0.2, 8.0
+_TRANSLATION_USAGE = 0.1
+_CONCEPT_GLOSS = 14.0
 # How much of the whole passage joins a word's own vector, to be compared with glosses.
-_PASSAGE_WEIGHT = 0.5
+_PASSAGE_WEIGHT = 0.6
 
 
 def add_encoder(
@@ -99,20 +99,18 @@ def _fit(
         model = part.translations(target)
         assert model is not None
         term = usage.term(model, answers, _TRANSLATION_USAGE)
-        entries |= prefixed(f"into/{target}", term.pack(_TRANSLATION_TRUST))
+        entries |= prefixed(f"into/{target}", term.pack())
     senses = usage.term(part.senses, examples.members, _SENSE_USAGE)
     if glosses and (concepts := part.table.concepts_by_member):
         vectors, basis = glosses
         term = _Term(_CONCEPT_GLOSS * vectors, np.zeros(len(vectors)))
-        entries |= prefixed(
-            "concepts", term.pack(_CONCEPT_TRUST, concepts.outcomes, len(variances))
-        )
+        entries |= prefixed("concepts", term.pack(concepts.outcomes, len(variances)))
         linked = _SENSE_GLOSS * _linked_glosses(part, concepts, vectors)
         # Both halves of a direction are rounded alike, so they need values of one size.
         scale = _typical(linked) / _typical(senses.directions)
         senses = senses._replace(directions=np.c_[senses.directions * scale, linked])
         projection = np.c_[projection / scale, np.r_[basis, _PASSAGE_WEIGHT * basis]]
-    entries |= prefixed("senses", senses.pack(_SENSE_TRUST))
+    entries |= prefixed("senses", senses.pack())
     return entries | {"centre": centre, "projection": projection.astype(np.float32)}
 
 
@@ -120,7 +118,7 @@ class _Term(NamedTuple):
     directions: np.ndarray
     shifts: np.ndarray
 
-    def pack(self, trust: float, rows: np.ndarray | None = None, column: int = 0) -> dict[str, Any]:
+    def pack(self, rows: np.ndarray | None = None, column: int = 0) -> dict[str, Any]:
         """Return the fields of `EncodedChoices`. By default, each option has its own row."""
         is_used = self.directions.any(axis=1)
         # Row 0 serves all the options of which nothing is known.
@@ -133,7 +131,6 @@ class _Term(NamedTuple):
             "first_column": column,
             "step": step,
             "shifts": stored_logits(np.r_[0, self.shifts[is_used]]),
-            "trust": trust,
         }
 
 

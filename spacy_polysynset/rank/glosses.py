@@ -20,7 +20,7 @@ _MAX_WORDS = 20
 _MAX_EXAMPLES = 2
 _DIMENSIONS = 192
 # What each adds to a gloss, whose own weight is 1.
-_NAME_WEIGHT, _EXAMPLE_WEIGHT, _RELATIVES_WEIGHT = 0.3, 0.6, 0.6
+_EXAMPLE_WEIGHT, _RELATIVES_WEIGHT = 0.6, 0.7
 
 
 def concept_vectors(
@@ -38,13 +38,16 @@ def concept_vectors(
     if not len(rivals):
         return None
     ilis = table.ilis[rivals]
-    names, glosses = map(_centred, encode_glosses(encoder, wordnet, ilis, folder))
-    vectors = glosses + _NAME_WEIGHT * names
+    vectors = _centred(encode_glosses(encoder, wordnet, ilis, folder))
     owners, uses = encode_examples(encoder, wordnet, ilis, folder)
     if len(owners):
         vectors += _EXAMPLE_WEIGHT * unit_rows(sum_rows(owners, _centred(uses), len(ilis)))
     vectors = unit_rows(vectors)
-    vectors = _centred(vectors + _RELATIVES_WEIGHT * _relatives(wordnet, ilis, vectors))
+    # The second round reaches the relatives' relatives.
+    spread = vectors
+    for _ in range(2):
+        spread = unit_rows(vectors + _RELATIVES_WEIGHT * _relatives(wordnet, ilis, spread))
+    vectors = _centred(spread)
     basis = np.linalg.eigh(vectors.T @ vectors)[1][:, -_DIMENSIONS:]
     found = np.zeros((len(table.ilis), basis.shape[1]), np.float32)
     found[rivals] = unit_rows(vectors @ basis)
@@ -72,8 +75,8 @@ def _numbers(wordnet: Digest, ilis: Sequence[str]) -> np.ndarray:
 
 def encode_glosses(
     encoder: WordEncoder, wordnet: Digest, ilis: Sequence[str], folder: Path
-) -> tuple[np.ndarray, np.ndarray]:
-    """Encode "lemma: gloss" for each concept. Return the lemmas' vectors, and the means."""
+) -> np.ndarray:
+    """Return the mean word vector of each concept's "lemma: gloss"."""
     # The most used of its words names a concept.
     order = wordnet.sense_counts.argsort(kind="stable")
     names = dict(zip(wordnet.sense_synsets[order], wordnet.sense_words[order], strict=True))
@@ -82,8 +85,7 @@ def encode_glosses(
         for n in _numbers(wordnet, ilis)
     ]
     read = read_passages(encoder, passages, folder, "Encoding glosses")
-    found = np.array([np.array([vectors[0], vectors.mean(axis=0)]) for vectors in read])
-    return found[:, 0], found[:, 1]
+    return np.array([vectors.mean(axis=0) for vectors in read])
 
 
 def encode_examples(

@@ -44,8 +44,6 @@ class EncodedChoices(Choices):
     first_column: int
     step: float
     shifts: np.ndarray
-    # What is left of the usual logits, as the two models partly see the same clues.
-    trust: float
 
     def logits(self, groups: np.ndarray, context: Any) -> Ranking:
         ranking = super().logits(groups, context)
@@ -55,7 +53,7 @@ class EncodedChoices(Choices):
         columns = slice(self.first_column, self.first_column + self.directions.shape[1])
         dots = np.vecdot(self.directions[rows], context.encoded[ranking.owners, columns])
         added = self.step * dots + LOGIT_STEP * self.shifts[rows]
-        return ranking._replace(scores=self.trust * ranking.scores + added)
+        return ranking._replace(scores=ranking.scores + added)
 
 
 class EncodedTagger(Tagger):
