@@ -115,7 +115,8 @@ def plot(sizes, path):
                 label = f"{builds[0]['cores']} core" + "s" * (builds[0]["cores"] > 1)
                 axes.plot(rows, [build[key] for build in builds], "o-", label=label)
             axes.set(xscale="log", xlabel="Rows", title=PANELS[key])
-            axes.set(**({"ylim": 0} if key == "peak_mib" else {"yscale": "log"}))
+            top = 1.1 * axes.get_ylim()[1]
+            axes.set(**({"ylim": (0, top)} if key == "peak_mib" else {"yscale": "log"}))
             axes.grid(alpha=0.3)
         key = "fast_align_cpu_seconds"
         if peer := {size["rows"]: size[key] for size in sizes if key in size}:
