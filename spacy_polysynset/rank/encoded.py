@@ -88,7 +88,7 @@ def add_encoder(
 def _fit(
     part: LanguagePart, examples: Examples, glosses: tuple[np.ndarray, np.ndarray] | None
 ) -> dict[str, Any]:
-    """`glosses` has the concepts' vectors, and the projection from the encoder's space to theirs."""
+    """`glosses` has the concepts' vectors, and the projection into their space."""
     centre = examples.vectors.mean(axis=0, dtype=np.float32)
     projection, variances = _discriminants(examples.vectors, examples.members, part.units)
     pieces = np.array_split(examples.vectors, 1 + len(examples.vectors) // 10_000)
