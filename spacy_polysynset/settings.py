@@ -55,7 +55,7 @@ class EncoderSettings(_Section):
     model: str | None = None
     # By default, the pivot.
     languages: tuple[str, ...] = ()
-    sample_words: int = Field(default=260_000, ge=1000)
+    sample_words: int = Field(default=600_000, ge=1000)
 
 
 class Settings(_Section):

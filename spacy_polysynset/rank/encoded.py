@@ -198,6 +198,6 @@ def _linked_glosses(part: LanguagePart, concepts: Choices, vectors: np.ndarray) 
     links = concepts.rank(np.arange(size), None)
     shares = links.scores[:, None].astype(np.float32)
     own = sum_rows(links.owners, vectors[concepts.outcomes[links.options]] * shares, size)
-    linked = own.any(axis=1).nonzero()[0]
+    linked = np.flatnonzero(own.any(axis=1))
     counts, _, centres = _means(own[linked], linked, part.units)
     return (own - centres) * counts[:, None]
