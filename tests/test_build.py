@@ -155,6 +155,8 @@ def test_several_corpora_with_different_languages_make_one_table():
     assert {s["name"]: s["rows"] for s in table.meta["sources"]} == {"manual": 150, "shop": 120}
     for language in ("de", "es"):
         assert translations(table, word(3, "en"), "en", language) == {word(3, language)}
+    assert translations(table, word(3, "de"), "de", "es") == {word(3, "es")}
+    assert len(table) == len({synset.members["en"][0] for synset in table.values()})
 
 
 def test_a_corpus_in_an_archive_builds():

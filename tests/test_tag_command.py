@@ -13,7 +13,6 @@ from spacy_polysynset import PolysynsetError, Table
 from spacy_polysynset.cli import app
 from spacy_polysynset.export.tagged import tagging
 from spacy_polysynset.export.tagged.passages import Passage
-from spacy_polysynset.workers import Workers
 
 MONEY = "The bank lends money."
 TREEBANK = """\
@@ -214,7 +213,6 @@ def test_workers_and_renewed_pipelines_give_the_same_records(example_table, monk
     batches = [[Passage({"en": f"{MONEY} word{n}"}, "a.txt", n)] for n in range(3)]
     job = tagging.Job(str(example_table), "jsonl")
     expected = list(tagging.tag_batches(batches, job))
-    assert list(tagging.tag_batches(batches, job, Workers(2))) == expected
     monkeypatch.setattr(tagging, "_MAX_NEW_WORDS", 0)
     tagging.load_tagger.cache_clear()
     assert list(tagging.tag_batches(batches, job)) == expected

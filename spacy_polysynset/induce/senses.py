@@ -54,8 +54,6 @@ class Affinities:
         together = self.together
         places, rows, _ = expand(together.indptr[first:last], together.indptr[first + 1 : last + 1])
         met = np.zeros((last - first, last - first))
-        if not len(places):
-            return met
         met[rows, together.indices[places] - first] = together.data[places]
         language = self.translations.language[first:last]
         same = (language[:, None] == language).astype(float)
@@ -66,7 +64,11 @@ class Affinities:
         meetings = met.sum(axis=1)
         trust = np.sqrt(meetings / (meetings + 8))
         indirect = np.outer(trust, trust) * (_cosines(unit_rows(np.sqrt(met))) - 0.45)
-        return np.where(same, 2.0 * indirect, 1.2 * direct)
+        # Where two languages share no row, translations that each take most uses must overlap.
+        weights = self.translations.weight[first:last]
+        shares = weights / (same @ weights)
+        forced = (shares[:, None] + shares - 1).clip(0) * (same @ chances == 0)
+        return np.where(same, 2.0 * indirect, 1.2 * direct + 2.0 * forced)
 
 
 def _cosines(rows: np.ndarray) -> np.ndarray:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import islice
 from typing import Any
 
 import spacy
@@ -18,7 +17,6 @@ from spacy_polysynset.export.tagged.records import WRITERS
 from spacy_polysynset.table import Table
 from spacy_polysynset.tokenizers import blank_pipeline
 from spacy_polysynset.words import base_language
-from spacy_polysynset.workers import Workers
 
 _FACTORY = "polysynset"
 # A vocabulary keeps every string that it has seen, so past this size its pipeline is loaded anew.
@@ -44,16 +42,9 @@ def tag_batch(passages: list[Passage], job: Job) -> bytes:
     return WRITERS[job.format](zip(passages, tagger.tag(passages), strict=True), tagger.label)
 
 
-def tag_batches(
-    batches: Iterable[list[Passage]], job: Job, workers: Workers | None = None
-) -> Iterator[bytes]:
-    """Yield each batch's records in order. Without workers, none waits for the next batch."""
-    if workers is None:
-        yield from (tag_batch(batch, job) for batch in batches)
-        return
-    batches = iter(batches)
-    while some := list(islice(batches, 8 * workers.threads)):
-        yield from workers.map("Tagging", tag_batch, some, job)
+def tag_batches(batches: Iterable[list[Passage]], job: Job) -> Iterator[bytes]:
+    """Yield each batch's records in order, without waiting for the next batch."""
+    return (tag_batch(batch, job) for batch in batches)
 
 
 class PassageTagger:
