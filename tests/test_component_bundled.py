@@ -53,3 +53,18 @@ def test_the_bundled_table_is_the_default_and_links_to_wordnet(tmp_path):
 def test_a_language_that_it_lacks_is_refused():
     with pytest.raises(ValueError, match=r"no 'sv'\. It has: en, "):
         tagging("sv")
+
+
+def test_a_word_in_a_phrase_is_translated_as_the_phrase_has_it():
+    nlp = tagging("en")
+    translate, doc = nlp.get_pipe("polysynset").translate, nlp("The West Bank has no central bank.")
+    assert [translate(doc[i], "fr")[0][0] for i in (2, 6)] == ["Cisjordanie", "banque"]
+    assert translate(doc[6], "de")[0][0] == "Bank"
+
+
+def test_a_translation_overturns_a_strong_prior():
+    nlp = tagging("en")
+    pipe, doc = nlp.get_pipe("polysynset"), nlp("We saw the bank.")
+    assert pipe.translate(doc[3], "de")[0][0] == "Bank"
+    pipe.tag_parallel(doc, {"fr": "Nous avons vu la rive."})
+    assert pipe.translate(doc[3], "de")[0][0] == "Ufer"

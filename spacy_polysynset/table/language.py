@@ -72,7 +72,7 @@ class LanguagePart:
     @cached_property
     def loyalties(self) -> np.ndarray:
         """How far seeing each member's word speaks for its synset, from 0 to 1."""
-        return np.sqrt(self.shares * self.counts / self.uses[self.units].clip(1))
+        return self.shares * self.counts / self.uses[self.units].clip(1)
 
     @cached_property
     def by_synset(self) -> Ragged:

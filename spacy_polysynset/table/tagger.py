@@ -17,9 +17,9 @@ _TAGGED_POS = np.eye(len(PARTS_OF_SPEECH), dtype=np.float32) + np.float32(1e-4)
 # A word that most likely has no sense, such as an auxiliary, gets no candidates.
 _MIN_SENSE_PROBABILITY = 0.1
 # What a candidate keeps when a translation has none of its members; one in place is worth up to 1.
-_UNSUPPORTED = 0.004
-_UNSEEN = 0.004
-_DISTANCE_DECAY = 4.0
+_UNSUPPORTED = 0.0002
+_UNSEEN = 0.0003
+_DISTANCE_DECAY = 6.0
 
 
 class Text(NamedTuple):

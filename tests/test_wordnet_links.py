@@ -1,0 +1,87 @@
+"""Building with a wordnet, through real `wn` and a tiny lexicon written for the test."""
+
+import pytest
+import spacy
+import wn
+from conftest import ROOT
+from spacy.tokens import Doc
+
+from spacy_polysynset import PolysynsetError, build
+
+# Lemma, part of speech, ILI, gloss; and the French lemma.
+CONCEPTS = [
+    ("bank", "n", "i1", "sloping land by the water of a river, where boats and ducks rest", "rive"),
+    ("bank", "n", "i2", "a firm that lends money and keeps the accounts of customers", "banque"),
+    ("key", "n", "i3", "a tool that opens the door of a house or car", "clé"),
+    ("key", "n", "i4", "a button to press on the keyboard of a computer", "touche"),
+    ("water", "n", "i5", "the liquid of a river", "eau"),
+    ("water", "v", "i6", "to give a tree something to drink", "arroser"),
+]
+
+
+def lexicon(language):
+    entries = "".join(
+        f'<LexicalEntry id="{language}-w{ili}">'
+        f'<Lemma writtenForm="{lemma if language == "en" else french}" partOfSpeech="{pos}"/>'
+        f'<Sense id="{language}-s{ili}" synset="{language}-{ili}"/></LexicalEntry>'
+        for lemma, pos, ili, _, french in CONCEPTS
+    )
+    synsets = "".join(
+        f'<Synset id="{language}-{ili}" ili="{ili}" partOfSpeech="{pos}">'
+        + (f"<Definition>{gloss}</Definition>" if language == "en" else "")
+        + "</Synset>"
+        for _, pos, ili, gloss, _ in CONCEPTS
+    )
+    return (
+        f'<Lexicon id="tiny-{language}" label="Tiny" language="{language}" email="" license="MIT" '
+        f'version="1">{entries}{synsets}</Lexicon>'
+    )
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder, before = tmp_path_factory.mktemp("wordnets"), wn.config.data_directory
+    (folder / "tiny.xml").write_text(
+        '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE LexicalResource SYSTEM '
+        '"http://globalwordnet.github.io/schemas/WN-LMF-1.0.dtd">\n'
+        '<LexicalResource xmlns:dc="http://purl.org/dc/elements/1.1/">\n'
+        f"{lexicon('en')}\n{lexicon('fr')}\n</LexicalResource>",
+        "utf-8",
+    )
+    wn.config.data_directory = folder
+    wn.add(folder / "tiny.xml", progress_handler=None)
+    yield folder
+    wn.config.data_directory = before
+
+
+def built(folder, name, wordnets):
+    return build(ROOT / "examples" / "corpus", folder / name, wordnets=wordnets, concordance=False)
+
+
+@pytest.mark.parametrize("wordnets", [["tiny-en:1"], ["tiny-en:1", "tiny-fr:1"]])
+def test_each_sense_links_to_its_concept(folder, wordnets):
+    table = built(folder, "linked", wordnets)
+    links = {word: table.lookup(word, "de")[0].ilis[0][0] for word in ("Ufer", "Bank", "Taste")}
+    assert links == {"Ufer": "i1", "Bank": "i2", "Taste": "i4"}
+    assert table.lookup("Kartoffel", "de")[0].ilis == []
+    assert "sloping" not in repr(table.archive.section())
+
+
+def test_tokens_get_concepts_in_every_language_and_by_their_part_of_speech(folder):
+    built(folder, "tagging", ["tiny-en:1"])
+    german, english = spacy.blank("de"), spacy.blank("en")
+    for nlp in (german, english):
+        nlp.add_pipe("polysynset", config={"table": str(folder / "tagging")})
+    assert german("Wir sehen das Ufer.")[3]._.polysynset_ili == "i1"
+    tagged = (english(Doc(english.vocab, ["water"], pos=[pos])) for pos in ("NOUN", "VERB"))
+    assert [doc[0]._.polysynset_ili for doc in tagged] == ["i5", "i6"]
+
+
+@pytest.mark.parametrize(
+    ("wordnet", "message"),
+    [("absent:1", "python -m wn download absent:1"), ("tiny-fr:1", r"pivot language \(en\)")],
+)
+def test_an_unusable_wordnet_is_named_before_any_work(folder, wordnet, message):
+    with pytest.raises(PolysynsetError, match=message):
+        built(folder, "refused", [wordnet])
+    assert not (folder / "refused").exists()
