@@ -27,6 +27,7 @@ workflows:
     - all-words
     - paper-artificial
     - paper-real
+    - encoder
     - flores
     - retrieval
     - phrases
@@ -126,6 +127,32 @@ commands:
         --table "${vars.table}" --data "${vars.data}"
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/paper-real.json"]
+
+  - name: encoder
+    help: "Five of those again, with the optional encoder."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate contrasts -o "${vars.metrics}/contrasts-encoder.json"
+        --encoder --table "${vars.table}" --split ${vars.split}
+      - >-
+        python -m spacy_polysynset evaluate clwsd -o "${vars.metrics}/clwsd-encoder.json"
+        --encoder --table "${vars.table}" --data "${vars.data}" --split ${vars.split} --langs fr
+      - >-
+        python -m spacy_polysynset evaluate elexis -o "${vars.metrics}/elexis-encoder.json"
+        --encoder --table "${vars.table}" --data "${vars.data}" --split ${vars.split} --langs en
+      - >-
+        python -m spacy_polysynset evaluate all-words -o "${vars.metrics}/all-words-encoder.json"
+        --encoder --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+      - >-
+        python -m spacy_polysynset evaluate paper-real -o "${vars.metrics}/paper-real-encoder.json"
+        --encoder --table "${vars.table}" --data "${vars.data}"
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs:
+      - "${vars.metrics}/contrasts-encoder.json"
+      - "${vars.metrics}/clwsd-encoder.json"
+      - "${vars.metrics}/elexis-encoder.json"
+      - "${vars.metrics}/all-words-encoder.json"
+      - "${vars.metrics}/paper-real-encoder.json"
 
   - name: flores
     help: "Coverage of content words, and agreement between languages."
