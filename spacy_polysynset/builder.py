@@ -35,6 +35,7 @@ from spacy_polysynset.induce.vectors import learn_vectors
 from spacy_polysynset.induce.vocabulary import Side, learn_vocabulary
 from spacy_polysynset.rank.encoded import add_encoder
 from spacy_polysynset.rank.links import link_models
+from spacy_polysynset.rank.loose import loose_translations
 from spacy_polysynset.rank.models import Trainer
 from spacy_polysynset.settings import Settings
 from spacy_polysynset.table import Table
@@ -213,6 +214,7 @@ class _Build:
             trainer = Trainer(corpus, sides, readers, members, settings, holds_out, workers)
             entries = trainer.sense_models(synsets, has_pos=inventory is not None)
             entries |= trainer.translation_models(translations, tallies["translations"])
+            entries |= loose_translations(sides, pairs, translations)
             if inventory:
                 entries |= link_models(inventory, synsets, translations, members[corpus.pivot])
         with timing("writing"):

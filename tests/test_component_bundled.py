@@ -68,3 +68,13 @@ def test_a_translation_overturns_a_strong_prior():
     assert pipe.translate(doc[3], "de")[0][0] == "Bank"
     pipe.tag_parallel(doc, {"fr": "Nous avons vu la rive."})
     assert pipe.translate(doc[3], "de")[0][0] == "Ufer"
+
+
+def test_translate_goes_beyond_the_members_and_stays_a_distribution():
+    nlp = tagging("en")
+    pipe, token = nlp.get_pipe("polysynset"), nlp("Nursing is a demanding occupation.")[4]
+    found = dict(pipe.translate(token, "fr"))
+    members = {m for synset in pipe.table.lookup("occupation", "en") for m in synset.members["fr"]}
+    assert set(found) - members
+    assert next(iter(found)) in members
+    assert 0.9 < sum(found.values()) <= 1 + 1e-6

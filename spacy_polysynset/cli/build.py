@@ -54,6 +54,7 @@ def build(
 ) -> None:
     """Learn a table of synsets from parallel text."""
     from spacy_polysynset import builder
+    from spacy_polysynset.concordance.storage import concordance_path
     from spacy_polysynset.settings import Settings
 
     given = {
@@ -70,6 +71,8 @@ def build(
     }
     changes = dict(map(_parse_override, overrides or ()))
     changes |= {name: value for name, value in given.items() if value is not None}
+    sentences = concordance_path(output)
+    had_concordance = sentences.exists()
     table = builder.build(
         paths,
         output,
@@ -86,6 +89,10 @@ def build(
     names = [source["name"] for source in table.meta["sources"]]
     for name in sorted(table.meta["settings"]["corpus"]["weights"].keys() - names):
         stderr.print(f"corpus.weights: '{name}' is unused. The corpora are: {', '.join(names)}.")
+    if concordance:
+        stderr.print(f"Wrote {sentences.name} beside the table. It holds the corpus's sentences.")
+    elif had_concordance and not sentences.exists():
+        stderr.print(f"Removed {sentences.name}, which belonged to the previous table.")
     stderr.print(f"Wrote {output}: {len(table):,} synsets in {', '.join(table.languages)}")
 
 

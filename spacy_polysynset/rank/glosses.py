@@ -92,7 +92,7 @@ def encode_examples(
     encoder: WordEncoder, wordnet: Digest, ilis: Sequence[str], folder: Path
 ) -> tuple[np.ndarray, np.ndarray]:
     """Encode the examples that use a concept's word. Return their places in `ilis`, and vectors."""
-    stems = defaultdict(list)
+    stems: dict[int, list[str]] = defaultdict(list)
     for synset, word in zip(wordnet.sense_synsets, wordnet.sense_words, strict=True):
         stems[synset] += [form.lower()[: max(3, len(form) - 1)] for form in wordnet.forms[word]]
     owners, passages, places = [], [], []

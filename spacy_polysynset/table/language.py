@@ -20,7 +20,7 @@ class LanguagePart:
     def __init__(self, table: "Table", language: str) -> None:
         self.table = table
         self.language = language
-        self._translations: dict[str, Choices | None] = {}
+        self._models: dict[str, Choices | None] = {}
 
     def _stored(self, name: str) -> np.ndarray:
         return self.table.archive[f"{self.language}/{name}"]
@@ -101,7 +101,14 @@ class LanguagePart:
 
     def translations(self, target: str) -> Choices | None:
         """Return the model from this language's members to the target's, if the table has one."""
-        if target not in self._translations:
-            entries = self.table.archive.section(f"{self.language}/into/{target}/")
-            self._translations[target] = Choices.unpack(entries) if entries else None
-        return self._translations[target]
+        return self._model(f"into/{target}")
+
+    def loose_translations(self, target: str) -> Choices | None:
+        """Return each unit's rarer translations, as the target's units with their shares."""
+        return self._model(f"loose/{target}")
+
+    def _model(self, name: str) -> Choices | None:
+        if name not in self._models:
+            entries = self.table.archive.section(f"{self.language}/{name}/")
+            self._models[name] = Choices.unpack(entries) if entries else None
+        return self._models[name]

@@ -1,6 +1,6 @@
 """Tagging and translating word ids. The spaCy pipe is a thin layer over this."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from spacy_polysynset.ragged import expand
 from spacy_polysynset.table.choices import Choices, Ranking
-from spacy_polysynset.table.context import PARTS_OF_SPEECH, Context
+from spacy_polysynset.table.context import PARTS_OF_SPEECH, Context, unit_rows
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
 
@@ -20,6 +20,10 @@ _MIN_SENSE_PROBABILITY = 0.1
 _UNSUPPORTED = 0.0002
 _UNSEEN = 0.0003
 _DISTANCE_DECAY = 6.0
+# A translation's probability is partly that of its synset's other words, and of loose ones.
+_SYNONYMS = 0.1
+_MAX_LOOSE = 0.2
+_LOOSE_TOPIC_WEIGHT = 7.0
 
 
 class Text(NamedTuple):
@@ -95,20 +99,39 @@ class Tagger:
     ) -> list[tuple[str, float]]:
         """Rank the translations of one unit, given its members' probabilities and its context."""
         model = self._translations(target.language)
-        totals: Counter[str] = Counter()
+        loose = self._loose(senses, target) if senses else {}
+        totals = defaultdict(float, loose)
         if model and senses:
             contexts = context and type(context)(*(rows.repeat(len(senses), 0) for rows in context))
             ranking = model.rank(np.array(list(senses)), contexts)
         for i, (member, probability) in enumerate(senses.items()):
+            options = target.by_synset[self._senses.outcomes[member]]
+            shares = target.shares[options]
             if model and ranking.offsets[i] < ranking.offsets[i + 1]:
                 own = slice(ranking.offsets[i], ranking.offsets[i + 1])
-                options, shares = model.outcomes[ranking.options[own]], ranking.scores[own]
-            else:
-                options = target.by_synset[self._senses.outcomes[member]]
-                shares = target.shares[options]
+                options = np.concatenate([model.outcomes[ranking.options[own]], options])
+                shares = np.concatenate([(1 - _SYNONYMS) * ranking.scores[own], _SYNONYMS * shares])
+            probability *= 1 - sum(loose.values())
             for option, share in zip(options.tolist(), shares.tolist(), strict=True):
-                totals[target.name(option)] += probability * share  # type: ignore[assignment]
-        return totals.most_common()  # type: ignore[return-value]
+                totals[target.name(option)] += probability * share
+        return sorted(totals.items(), key=lambda pair: -pair[1])
+
+    def _loose(self, senses: dict[int, float], target: LanguagePart) -> dict[str, float]:
+        """Rank a unit's loose translations, favouring those near its likely senses."""
+        members, model = np.array(list(senses)), self.part.loose_translations(target.language)
+        if not model or not len(
+            (found := model.logits(self.part.units[members[:1]], None)).options
+        ):
+            return {}
+        units, shares = model.outcomes[found.options], np.exp(found.scores, dtype=np.float64)
+        table, probabilities = self.part.table, np.array(list(senses.values()))
+        topics = unit_rows(table.synset_vectors[self._senses.outcomes[members]])
+        is_word = units < len(target.lexicon.words)
+        words = unit_rows(table.word_vectors[target.reader.vector_rows[units * is_word]])
+        odds = shares * (np.exp(_LOOSE_TOPIC_WEIGHT * words @ topics.T) @ probabilities)
+        total = min(shares.sum(), _MAX_LOOSE) * probabilities.sum()
+        names = map(target.lexicon.spelling, units.tolist())
+        return dict(zip(names, (total * odds / odds.sum()).tolist(), strict=True))
 
     def _read(self, text: Text, units: Units) -> Context:
         return self._reader.read(text.words, units)
