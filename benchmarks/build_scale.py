@@ -136,7 +136,7 @@ def main():
         "--peer-rows", type=int, nargs="*", help="The sizes to run fast_align on; by default, all."
     )
     parser.add_argument("--config", help="Settings for the builds.")
-    parser.add_argument("--json", type=Path, default=ROOT / "metrics" / "build-scale.json")
+    parser.add_argument("--json", type=Path, default=ROOT / "metrics" / "scale" / "rows.json")
     parser.add_argument("--plot", type=Path, default=ROOT / "docs" / "images" / "build-scale.svg")
     arguments = parser.parse_args()
     options = ["--config", arguments.config] if arguments.config else []
