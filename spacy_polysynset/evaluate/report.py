@@ -58,6 +58,7 @@ def write_report(metrics: Path, output: Path) -> None:
             sections.append(f"![The scores in the table below](<plots/{name}.svg>)\n")
         sections += [_table(result), *([" ".join(result.notes) + "\n"] if result.notes else [])]
         command = COMMANDS.get(result.benchmark, f"polysynset evaluate {result.benchmark}")
+        command += " --encoder" * bool(result.signature.get("encoder"))
         sections.append(f"`{command}`: `{result.signature_line}`\n")
     with replacing(output) as scratch:
         scratch.write_text("\n".join(sections), "utf-8")
