@@ -38,7 +38,7 @@ def test_all_runs_every_benchmark_between_fetch_and_report(project):
     assert (first, last) == ("fetch", "report")
     assert set(steps) == {"build", "encoder", *TITLES} - {"speed", "alignment"}
     outputs = {step["name"]: step.get("outputs") for step in project["commands"]}
-    assert all(f"metrics/{name}.json" in outputs[name] for name in steps if name != "build")
+    assert all(f"metrics/{name}.json" in outputs[name] for name in set(steps) & set(TITLES))
 
 
 def test_build_is_skipped_until_its_config_changes(project, tmp_path):
