@@ -11,6 +11,7 @@ import typer
 from spacy_polysynset.cli import options
 from spacy_polysynset.errors import CorpusError, PolysynsetError
 from spacy_polysynset.progress import stderr, track
+from spacy_polysynset.words import base_language
 
 if TYPE_CHECKING:
     from spacy_polysynset.align import Aligner
@@ -84,7 +85,7 @@ def _languages(
     paths: tuple[Path, Path], langs: str | None, saved: tuple[str, ...]
 ) -> tuple[str, ...]:
     """Both languages, from the option, the files' names or the model; otherwise neither."""
-    from spacy_polysynset.corpus.languages import base, language_of_file, require_language
+    from spacy_polysynset.corpus.languages import language_of_file, require_language
 
     if langs is not None:
         found = [require_language(name, "--langs") for name in langs.split(",")]
@@ -94,7 +95,7 @@ def _languages(
         found = list(filter(None, map(language_of_file, paths)))
     if len(found) < 2:
         return saved
-    if saved and list(map(base, found)) != list(map(base, saved)):
+    if saved and list(map(base_language, found)) != list(map(base_language, saved)):
         raise CorpusError(
             f"The aligner was trained for {' to '.join(saved)}, but {paths[0]} and {paths[1]} "
             f"are {' to '.join(found)}. Check their order, or give --langs."

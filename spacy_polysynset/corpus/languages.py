@@ -8,6 +8,7 @@ import langcodes
 from language_data.names import name_to_code
 
 from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.words import base_language
 
 # Valid language codes that mean something else in a file's name.
 _NOT_LANGUAGES = re.compile(
@@ -44,13 +45,8 @@ def guess_language(text: str) -> str | None:
     language = parse_language(text)
     if not language or _NOT_LANGUAGES.fullmatch(text.lower()):
         return None
-    plain = base(language)
+    plain = base_language(language)
     return language if len(plain) == 2 or langcodes.get(plain).speaking_population() else None
-
-
-def base(language: str) -> str:
-    """Return a tag without its script and region."""
-    return language.partition("-")[0]
 
 
 def _from_tag(text: str) -> str | None:
@@ -78,7 +74,11 @@ def _from_name(text: str) -> str | None:
     for detail in filter(None, details):
         if script := _named("script", detail):
             language = language.update_dict({"script": script})
-        elif (tag := _from_tag(detail)) and base(tag) == language.language and not detail.isupper():
+        elif (
+            (tag := _from_tag(detail))
+            and base_language(tag) == language.language
+            and not detail.isupper()
+        ):
             language = langcodes.get(tag)
         elif region := _named("territory", detail) or (detail if len(detail) == 2 else None):
             language = language.update_dict({"territory": region.upper()})

@@ -10,8 +10,9 @@ import charset_normalizer
 import langcodes
 
 from spacy_polysynset.corpus.inputs import BLOCK, InputFile
-from spacy_polysynset.corpus.languages import base, language_of_file
+from spacy_polysynset.corpus.languages import language_of_file
 from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.words import base_language
 
 MAX_LINE_CHARS = 1_000_000
 
@@ -112,7 +113,7 @@ def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> st
         # Cut after a space or line end, which no encoding has in the middle of a character.
         cuts = (end for end in range(BLOCK, 0, -4) if sample[end - 1] <= 32)
         sample = sample[: next(cuts, BLOCK)]
-    pages = {_code_page(language) for language in languages if base(language) != "en"}
+    pages = {_code_page(language) for language in languages if base_language(language) != "en"}
     if declared and not declared.lower().startswith(("utf", "charset")):
         # As in browsers, Latin-1 means its Windows superset.
         pages = {"cp1252" if declared.lower() in ("iso-8859-1", "latin1") else declared}
@@ -131,4 +132,4 @@ def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> st
 
 def _code_page(language: str) -> str:
     script = langcodes.get(language).maximize().script or ""
-    return _CODE_PAGES.get(script) or _CODE_PAGES.get(base(language), "cp1252")
+    return _CODE_PAGES.get(script) or _CODE_PAGES.get(base_language(language), "cp1252")

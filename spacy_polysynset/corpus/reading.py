@@ -10,7 +10,6 @@ from spacy_polysynset.corpus import formats
 from spacy_polysynset.corpus.inputs import InputFile, find_files
 from spacy_polysynset.corpus.join import join_related
 from spacy_polysynset.corpus.languages import (
-    base,
     guess_language,
     language_of_folder,
     require_language,
@@ -23,6 +22,7 @@ from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
 from spacy_polysynset.corpus.varieties import name_languages, relabel, select_languages
 from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.words import base_language
 
 __all__ = ["Corpus", "read_corpora"]
 
@@ -153,7 +153,7 @@ class _Finder:
         self.one_row_a_line &= kind == "bitext"
         name = split_pair(corpus.name)[1]
         language, stem = split_name(name + ".txt")
-        if language and base(language) in map(base, corpus.languages):
+        if language and base_language(language) in map(base_language, corpus.languages):
             name = stem.removesuffix("txt").rstrip(".")
         return replace(corpus, name=name or file.path.absolute().parent.name)
 
@@ -185,8 +185,10 @@ class _Finder:
         return self._read_sides(self._kind(files[0]) or "lines", name, sides)
 
     def _read_sides(self, kind: str, name: str, sides: dict[str, InputFile]) -> Corpus:
-        wanted = set(map(base, self.options.langs))
-        kept = {language: file for language, file in sides.items() if base(language) in wanted}
+        wanted = set(map(base_language, self.options.langs))
+        kept = {
+            language: file for language, file in sides.items() if base_language(language) in wanted
+        }
         self.one_row_a_line &= kind == "lines"
         # A bitext stays whole, as its other side may be what it is joined on.
         return formats.SIDE_READERS[kind](name, kept if len(kept) > 1 else sides, self.options)

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from spacy_polysynset.corpus.languages import base
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.words import base_language
 
 
 def name_languages(corpora: list[Corpus], merged: Sequence[str]) -> dict[str, str]:
@@ -16,7 +16,7 @@ def name_languages(corpora: list[Corpus], merged: Sequence[str]) -> dict[str, st
     Plain "en" in one corpus and en-US in an unrelated one do not.
     """
     tags = {tag for corpus in corpora for tag in corpus.languages}
-    groups = [{tag for tag in tags if tag != base(tag)}]
+    groups = [{tag for tag in tags if tag != base_language(tag)}]
     targets = defaultdict(set)
     for corpus in corpora:
         groups.append(set(corpus.languages))
@@ -24,11 +24,11 @@ def name_languages(corpora: list[Corpus], merged: Sequence[str]) -> dict[str, st
     apart = {
         plain
         for group in [*groups, *targets.values()]
-        for plain, count in Counter(map(base, group)).items()
+        for plain, count in Counter(map(base_language, group)).items()
         if count > 1
     }
-    apart -= set(map(base, merged))
-    return {tag: tag if base(tag) in apart else base(tag) for tag in tags}
+    apart -= set(map(base_language, merged))
+    return {tag: tag if base_language(tag) in apart else base_language(tag) for tag in tags}
 
 
 def select_languages(wanted: Sequence[str], names: dict[str, str]) -> set[str]:
@@ -38,8 +38,8 @@ def select_languages(wanted: Sequence[str], names: dict[str, str]) -> set[str]:
     for language in wanted:
         found = (
             {names.get(language, language)} & present
-            or {name for name in present if base(name) == language}
-            or {base(language)} & set(names)
+            or {name for name in present if base_language(name) == language}
+            or {base_language(language)} & set(names)
         )
         if not found:
             raise CorpusError(

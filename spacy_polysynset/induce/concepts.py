@@ -39,7 +39,6 @@ class ConceptEvidence:
     offsets: np.ndarray
     owners: np.ndarray
     concepts: np.ndarray
-    priors: np.ndarray
     posteriors: np.ndarray
 
     def block(self, first: int, last: int) -> np.ndarray:
@@ -83,7 +82,7 @@ def weigh_concepts(
         + _TOPIC * row_dots(topics, owners, vectors, concepts)
     )
     odds *= (prior / pos_prior) ** _PRIOR_POWER * (evidence.pos[owners, pos] + 0.003) ** 1.5
-    return ConceptEvidence(offsets, owners, concepts, prior, shares_within(owners, odds))
+    return ConceptEvidence(offsets, owners, concepts, shares_within(owners, odds))
 
 
 def sense_concepts(

@@ -59,8 +59,7 @@ def count_members(
     """`forms` tallies synsets with forms, `uses` tallies units, and `pos` is per translation."""
     lexicon = side.lexicon
     synset, form = key_pairs(forms.keys)
-    unit_of = np.r_[lexicon.lemma_of, np.arange(len(lexicon.words), lexicon.unit_count)]
-    keys, member_of = np.unique(pair_keys(unit_of[form], synset), return_inverse=True)
+    keys, member_of = np.unique(pair_keys(lexicon.unit_of[form], synset), return_inverse=True)
     unit, synset = key_pairs(keys)
     count, weight, case = (np.bincount(member_of, column, len(keys)) for column in forms.sums.T)
 

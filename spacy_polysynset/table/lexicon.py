@@ -62,6 +62,11 @@ class Lexicon:
     def unit_count(self) -> int:
         return len(self.words) + len(self.phrases)
 
+    @property
+    def unit_of(self) -> np.ndarray:
+        """The unit of each word, then of each phrase, which is its own."""
+        return np.r_[self.lemma_of, np.arange(len(self.words), self.unit_count)]
+
     @cached_property
     def ids(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))

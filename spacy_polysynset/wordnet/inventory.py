@@ -71,7 +71,7 @@ def take_inventory(
     units = _sense_units(main, lexicon)
     known = units > UNKNOWN_ID
     by_form = _form_priors(main, lexicon, units, english=base_language(pivot) == "en")
-    unit_of = np.r_[lexicon.lemma_of, np.arange(len(lexicon.words), lexicon.unit_count)]
+    unit_of = lexicon.unit_of
     form_shares = shares_within(
         unit_of, np.sqrt(np.r_[word_counts, [0] * len(lexicon.phrases)] + 1)
     )

@@ -8,17 +8,13 @@ from dataclasses import dataclass, field
 
 from spacy_polysynset.corpus.formats.sides import target_language
 from spacy_polysynset.corpus.inputs import InputFile
-from spacy_polysynset.corpus.languages import (
-    base,
-    language_of_file,
-    language_of_folder,
-    parse_language,
-)
+from spacy_polysynset.corpus.languages import language_of_file, language_of_folder, parse_language
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import FUZZY, UNTRANSLATED, Corpus, Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.words import base_language
 
 MAX_STRING_CHARS = 200_000
 
@@ -46,7 +42,7 @@ def read_po(file: InputFile, options: ReadOptions) -> Corpus:
     target = parse_language(header.get("Language", "")) or target_language(file, source, options)
     # Catalogues in pt_BR/ often say just "pt".
     in_path = language_of_file(file.path) or language_of_folder(file.path)
-    if in_path and base(in_path) == target:
+    if in_path and base_language(in_path) == target:
         target = in_path
     if target == source:
         raise UnknownLayoutError(

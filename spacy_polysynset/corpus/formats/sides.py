@@ -6,7 +6,6 @@ from importlib import import_module
 
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import (
-    base,
     guess_language,
     language_of_file,
     language_of_folder,
@@ -14,6 +13,7 @@ from spacy_polysynset.corpus.languages import (
 )
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import UnknownLayoutError
+from spacy_polysynset.words import base_language
 
 
 def side_languages(
@@ -40,7 +40,9 @@ def side_languages(
     # Each of deu.txt and fra.txt pairs the first language with its own.
     own = guess_language(file.stem.rpartition(".")[2])
     if own and not pair and "-" not in options.langs:
-        named = [language for language in options.langs if base(language) == base(own)]
+        named = [
+            language for language in options.langs if base_language(language) == base_language(own)
+        ]
         if not named:
             raise UnknownLayoutError(f"{file}: the name says {own}, but --langs does not list it.")
         if options.langs[0] not in named:
@@ -66,7 +68,7 @@ def target_language(file: InputFile, source: str, options: ReadOptions) -> str:
 
 def _stop_words(words: list[str], language: str) -> int:
     try:
-        stop_words = import_module(f"spacy.lang.{base(language)}.stop_words").STOP_WORDS
+        stop_words = import_module(f"spacy.lang.{base_language(language)}.stop_words").STOP_WORDS
     except ImportError:
         return 0
     return sum(word in stop_words for word in words)

@@ -14,11 +14,12 @@ from spacy_polysynset.corpus.formats.xmlunits import (
     xml_blocks,
 )
 from spacy_polysynset.corpus.inputs import InputFile
-from spacy_polysynset.corpus.languages import base, parse_language
+from spacy_polysynset.corpus.languages import parse_language
 from spacy_polysynset.corpus.lines import read_text
 from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
+from spacy_polysynset.words import base_language
 
 _VARIANT = re.compile(r"""tuv\s++(?:[^\s<>]++\s++){0,50}?(?:xml:)?lang\s*=\s*["']([^"'<>]*)""")
 _SOURCE = re.compile(r"""srclang\s*=\s*["']([^"']*)""")
@@ -136,4 +137,7 @@ def _source(file: InputFile, options: ReadOptions, languages: list[str]) -> str 
     declared = parse_language(match[1]) if match else None
     if not declared or declared in languages:
         return declared
-    return next((language for language in languages if base(language) == base(declared)), None)
+    return next(
+        (language for language in languages if base_language(language) == base_language(declared)),
+        None,
+    )
