@@ -117,7 +117,7 @@ def evaluate(toy, tmp_path):
 
 def test_contrasts_pass_only_for_the_word_the_table_knows(evaluate):
     result = evaluate("contrasts", "--split", "dev", "--errors")
-    assert result["pairs"].size == 100
+    assert result["pairs"].size == 300
     assert result["pairs"].value <= 1
     assert result["translation fits"].value >= 0.5
     assert sum("[plant]" in miss for miss in result.misses) == 2

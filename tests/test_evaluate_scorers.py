@@ -106,7 +106,7 @@ def test_contrast_sets_are_whole_and_share_no_word():
         assert [row[0] for row in rows[::2]] == [row[0] for row in rows[1::2]]
         assert all(sentence.count("[") == 1 and french for _, sentence, french in rows)
         words += [row[0] for row in rows[::2]]
-    assert len(words) == len(set(words)) == 200
+    assert len(words) == len(set(words)) == 400
 
 
 def test_missing_wordnet_names_the_command():
