@@ -109,8 +109,12 @@ class Tally:
 
     def get(self, keys: np.ndarray) -> np.ndarray:
         """Return the sums of `keys`; zero for those that are absent."""
-        zero = np.zeros((1, *self.sums.shape[1:]), self.sums.dtype)
-        return np.concatenate([self.sums, zero])[find(self.keys, keys)]
+        if not len(self.keys):
+            return np.zeros((len(keys), *self.sums.shape[1:]), self.sums.dtype)
+        places = find(self.keys, keys)
+        sums = self.sums[places]
+        sums[places < 0] = 0
+        return sums
 
 
 def add_tallies(totals: dict[str, Tally], tallies: dict[str, Tally]) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 
 from spacy_polysynset.align.hmm import DIAGONAL_PULL
 from spacy_polysynset.align.model import Text
-from spacy_polysynset.align.simd import kernel
 from spacy_polysynset.align.sparse import Entries, group
+from spacy_polysynset.compiled import kernel
 
 # Pairs are dropped whose weight is below this share of the geometric mean of their stems' counts.
 WEAKEST = 0.0007

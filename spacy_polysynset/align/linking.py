@@ -11,7 +11,6 @@ from spacy_polysynset.align.hmm import diagonal_posteriors, fill_moves, hmm_post
 from spacy_polysynset.align.simd import (
     LANES,
     count_bits,
-    kernel,
     lanes_over,
     load,
     padded,
@@ -20,6 +19,7 @@ from spacy_polysynset.align.simd import (
     transpose,
 )
 from spacy_polysynset.align.sparse import Lexicon, group
+from spacy_polysynset.compiled import kernel
 
 # Words look related once this share of their letter pairs is common to both.
 LIKENESS_FLOOR = 0.15

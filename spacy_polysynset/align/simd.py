@@ -10,26 +10,16 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 from numba.extending import models, overload, register_model
+
+from spacy_polysynset.compiled import kernel
 
 LANES = 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 # Numba passes an intrinsic's first argument itself, which its type hints do not say.
 intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
-
-
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a function on first use, keeping the result on disk if any folder is writable.
-
-    Numba notices changes to the function's own file only: after editing a kernel that others
-    call, delete this folder's __pycache__.
-    """
-    try:
-        return njit(cache=True, nogil=True, error_model="numpy")(function)
-    except RuntimeError:
-        return njit(nogil=True, error_model="numpy")(function)
 
 
 class _Floats(types.Type):

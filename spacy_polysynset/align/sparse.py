@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset.align.simd import kernel
+from spacy_polysynset.compiled import kernel
 
 
 class Entries(NamedTuple):

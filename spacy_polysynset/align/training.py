@@ -17,8 +17,8 @@ from spacy_polysynset.align.model import (
     jump_prior,
     token_count,
 )
-from spacy_polysynset.align.simd import kernel
 from spacy_polysynset.align.sparse import Entries, Lexicon, add_up
+from spacy_polysynset.compiled import kernel
 from spacy_polysynset.progress import track
 
 # Word order waits for a rough lexicon, or words that nearly always come together are paired off

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset.align.simd import kernel
+from spacy_polysynset.compiled import kernel
 from spacy_polysynset.ragged import offsets_of
 
 # Wide vocabularies are cheaper to scan than to sort, unless the text is a few sentences.

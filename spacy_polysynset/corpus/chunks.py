@@ -1,8 +1,8 @@
 """Splitting many texts at whitespace, making a string only of each distinct chunk."""
 
 import numpy as np
-from numba import njit
 
+from spacy_polysynset.compiled import kernel
 from spacy_polysynset.ragged import Ragged, offsets_of
 
 # The ideographic space is the last that `str.split` knows.
@@ -20,7 +20,7 @@ def split_chunks(texts: list[str]) -> tuple[list[str], Ragged]:
     return list(map(joined.__getitem__, spans)), Ragged(numbers, offsets)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_chunks(codes: np.ndarray, is_space: np.ndarray) -> tuple[np.ndarray, ...]:
     most = len(codes) // 2
     starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
@@ -38,7 +38,7 @@ def _find_chunks(codes: np.ndarray, is_space: np.ndarray) -> tuple[np.ndarray, .
     return starts[:count], ends[:count], hashes[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _number_chunks(
     codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, hashes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -30,6 +30,16 @@ class Shard:
     def load(self, name: str, *fields: str) -> list[np.ndarray]:
         return [load_array(self._path(name, field)) for field in fields]
 
+    def save_records(self, name: str, records: np.ndarray) -> None:
+        """Save an array that will be read a slice at a time."""
+        with replacing(self.folder / f"{name}.records") as scratch:
+            scratch.write_bytes(records.view(np.uint8).data)
+
+    def load_records(self, name: str, layout: np.dtype, start: int, end: int) -> bytes:
+        with (self.folder / f"{name}.records").open("rb") as file:
+            file.seek(start * layout.itemsize)
+            return file.read((end - start) * layout.itemsize)
+
     def holds(self, name: str) -> bool:
         return any(self.folder.glob(self._path(name, "*").name))
 

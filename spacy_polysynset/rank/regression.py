@@ -1,57 +1,104 @@
 """Multinomial logistic regression, one small model per group of options."""
 
 import numpy as np
-from numba import njit
+
+from spacy_polysynset.compiled import kernel
 
 _EPOCHS = 3
-_RATE = 0.12
+_RATE = np.float32(0.12)
 # Adagrad's starting sum of squares: larger makes the first steps on a rare feature smaller.
 _DAMPING = 0.25
-_DECAY = 0.02
+_DECAY = np.float32(0.02)
+_SMALLEST_ERROR = 0.01
 _SMALLEST_WEIGHT = 0.09
 
 
-@njit(cache=True, nogil=True)
-def fit_group(
-    features: np.ndarray, labels: np.ndarray, base: np.ndarray, size: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Learn what to add to `base`, the examples' given logits: per feature, and as a bias.
+@kernel
+def fit_groups(
+    features: np.ndarray,
+    answers: np.ndarray,
+    base: np.ndarray,
+    example_offsets: np.ndarray,
+    first_options: np.ndarray,
+    sizes: np.ndarray,
+) -> tuple[np.ndarray, ...]:
+    """Learn what to add to `base`, the logits that each example gives its group's options.
 
-    `features` holds numbers below `size`. Examples are taken in the order given.
+    Group `g` has the examples `example_offsets[g]:example_offsets[g + 1]`, taken in that order.
+    Return a bias for each option of each group; then, for each weight worth keeping, its
+    feature, option, value and worth.
     """
-    options = base.shape[1]
-    weights = np.zeros((size + 1, options), np.float32)
-    squares = np.full((size + 1, options), _DAMPING, np.float32)
-    errors = np.empty(options, np.float32)
+    biases, hashes, options = [], [], []
+    values, worth = [], []
+    for group, first in enumerate(first_options):
+        own = slice(example_offsets[group], example_offsets[group + 1])
+        numbers, distinct, counts = _number_features(features[own])
+        weights = _fit(numbers, answers[own] - first, base[own], len(distinct), sizes[group])
+        for option in range(sizes[group]):
+            biases.append(weights[0, option])
+            for feature in range(1, len(distinct)):
+                value = weights[feature, option]
+                if abs(value) > _SMALLEST_WEIGHT:
+                    hashes.append(distinct[feature])
+                    options.append(np.int32(first + option))
+                    values.append(value)
+                    worth.append(abs(value) * np.float32(counts[feature]) ** np.float32(0.3))
+    return np.array(biases), np.array(hashes), np.array(options), np.array(values), np.array(worth)
+
+
+@kernel
+def _number_features(features: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the features as numbers, and each number's hash and count.
+
+    Number 0 is the bias, which every example gets as a last feature.
+    """
+    size = 2
+    while size < 2 * features.size:
+        size *= 2
+    slots = np.zeros(size, np.uint32)
+    numbers = np.zeros((len(features), features.shape[1] + 1), np.uint32)
+    distinct, counts = np.zeros(features.size + 1, np.uint32), np.zeros(features.size + 1, np.int32)
+    known = 1
+    for example in range(len(features)):
+        for place in range(features.shape[1]):
+            feature = features[example, place]
+            slot = feature & (size - 1)
+            while slots[slot] and distinct[slots[slot]] != feature:
+                slot = (slot + 1) & (size - 1)
+            if not slots[slot]:
+                slots[slot], distinct[known] = known, feature
+                known += 1
+            numbers[example, place] = slots[slot]
+            counts[slots[slot]] += 1
+    return numbers, distinct[:known], counts[:known]
+
+
+@kernel
+def _fit(
+    features: np.ndarray, labels: np.ndarray, base: np.ndarray, size: int, options: int
+) -> np.ndarray:
+    """Return a weight for each of `size` features with each option."""
+    weights = np.zeros((size, options), np.float32)
+    squares = np.full((size, options), _DAMPING, np.float32)
+    odds = np.empty(options, np.float32)
     for _ in range(_EPOCHS):
         for example in range(len(labels)):
+            top, total = np.float32(-np.inf), np.float32(0)
             for option in range(options):
-                errors[option] = base[example, option] + weights[size, option]
-            for feature in features[example]:
-                for option in range(options):
-                    errors[option] += weights[feature, option]
-            top, total = errors.max(), np.float32(0)
+                logit = base[example, option]
+                for place in range(features.shape[1]):
+                    logit += weights[features[example, place], option]
+                odds[option], top = logit, max(top, logit)
             for option in range(options):
-                errors[option] = np.exp(errors[option] - top)
-                total += errors[option]
+                odds[option] = np.exp(odds[option] - top)
+                total += odds[option]
             for option in range(options):
-                error = errors[option] / total - (option == labels[example])
-                if abs(error) < 0.01:
+                error = odds[option] / total - np.float32(option == labels[example])
+                if abs(error) < _SMALLEST_ERROR:
                     continue
-                for place in range(features.shape[1] + 1):
-                    feature = features[example, place] if place < features.shape[1] else size
+                for place in range(features.shape[1]):
+                    feature = features[example, place]
                     gradient = error + _DECAY * abs(error) * weights[feature, option]
                     squares[feature, option] += gradient * gradient
                     weights[feature, option] -= _RATE * gradient / np.sqrt(squares[feature, option])
-    return weights[:size], weights[size]
-
-
-def fit(
-    features: np.ndarray, labels: np.ndarray, base: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Return the bias, then for each weight worth keeping: feature, option, value and worth."""
-    distinct, numbers, counts = np.unique(features, return_inverse=True, return_counts=True)
-    weights, bias = fit_group(numbers.reshape(features.shape), labels, base, len(distinct))
-    feature, option = (abs(weights) > _SMALLEST_WEIGHT).nonzero()
-    value = weights[feature, option]
-    return bias, distinct[feature], option, value, abs(value) * counts[feature] ** 0.3
+    return weights

@@ -1,26 +1,27 @@
 """Training a `Choices` on a sample of the tagged corpus."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from spacy_polysynset.corpus.shards import Shard
 from spacy_polysynset.induce.fanout import held_out
 from spacy_polysynset.induce.vocabulary import Side
-from spacy_polysynset.ragged import Ragged, offsets_of
-from spacy_polysynset.rank.regression import fit
+from spacy_polysynset.ragged import Ragged, expand, offsets_of
+from spacy_polysynset.rank.regression import fit_groups
 from spacy_polysynset.table.choices import Choices, option_hashes, stored_logits, weight_slots
 from spacy_polysynset.table.context import LOGIT_STEP, Context, ContextReader
 from spacy_polysynset.table.lexicon import Units
-from spacy_polysynset.tally import chance, shares_within
+from spacy_polysynset.tally import Tally, chance, shares_within
 from spacy_polysynset.workers import Workers
 
 # More examples of one option add little, and memory would grow with the corpus.
 _EXAMPLES_PER_OPTION = 700
-_GROUPS_PER_TASK = 500
+_EXAMPLES_PER_BUCKET = 50_000
 # A synset's topics come from these very examples, so they fit them better than they will new text.
 _TOPIC_SHARE_IN_TRAINING = 0.6
 
@@ -54,104 +55,116 @@ class Task:
         return options[sampled], self.reader.read(self.side.words(shard), units.take(sampled))
 
 
-class _Examples(NamedTuple):
-    options: np.ndarray
-    features: np.ndarray
-    # For each example in turn, the logits that topic and part of speech give its group's options.
-    logits: np.ndarray
+class _Weights(NamedTuple):
+    """Hashes of (feature, option) pairs, with their weights and what each is worth keeping."""
+
+    hashes: np.ndarray
+    values: np.ndarray
+    worth: np.ndarray
 
 
 def train(
     task: Task, shards: list[Shard], prior_power: float, max_weights: int, workers: Workers
 ) -> Choices:
+    """Examples wait on disk, and are trained on in buckets of whole groups."""
     choices, group_of = task.choices, task.group_of
     sizes = np.minimum(np.diff(choices.offsets), choices.limit)
     is_ranked = np.arange(len(group_of)) - choices.offsets[group_of] < choices.limit
     rates = is_ranked * (sizes[group_of] > 1) * _EXAMPLES_PER_OPTION / task.frequencies
+    expected = (rates.clip(max=1) * task.frequencies).cumsum()
+    starts = expected.searchsorted(np.arange(0, expected.max(initial=0), _EXAMPLES_PER_BUCKET))
+    edges = np.r_[np.unique(choices.offsets[group_of[starts]]), len(group_of)]
     damped = replace(choices, topic_weight=_TOPIC_SHARE_IN_TRAINING * choices.topic_weight)
-    parts = list(workers.map("Sampling", _sample, shards, replace(task, choices=damped), rates))
-    examples = _Examples(*map(np.concatenate, zip(*parts, strict=True)))
-    del parts
+    shared = replace(task, choices=damped), rates, edges
+    layouts, cuts = zip(*workers.map("Sampling", _sample, shards, *shared), strict=True)
+    buckets = list(pairwise(np.transpose(cuts)))
 
-    # The sample is balanced. The model learns around its proportions, which the corpus's then
-    # replace, tempered because a corpus's favourite senses are not everyone's.
-    sampled = np.log(np.bincount(examples.options, minlength=len(group_of)) + 0.5)
     bias = prior_power * np.log(shares_within(group_of, task.frequencies))
-    found = []
-    tasks: Any = _Batches(examples, group_of, choices.offsets, sizes, sampled)
-    for options, shifts, *weights in workers.map("Training", _fit_batch, tasks):
+    found: list[_Weights] = []
+    arguments = shards, layouts[0], choices.offsets, sizes
+    for options, shifts, weights in workers.map("Training", _fit_bucket, buckets, *arguments):
         bias[options] += shifts
         found.append(weights)
-    table = _weight_table(found, max_weights) if found and max_weights else None
+        if sum(len(part.worth) for part in found) > 2 * max_weights:
+            found = [_worthiest(found, max_weights)]
+    table = _weight_table(_worthiest(found, max_weights)) if found else None
     return replace(choices, bias=stored_logits(bias / 2) * 2, weights=table)
 
 
-def _sample(shard: Shard, task: Task, rates: np.ndarray) -> _Examples:
+def _sample(
+    shard: Shard, task: Task, rates: np.ndarray, edges: np.ndarray
+) -> tuple[np.dtype, np.ndarray]:
+    """Save the shard's examples by option. Return their layout, and where `edges` cut them."""
     rates = rates * task.corpus_weights.get(shard.corpus, 1.0)
     options, context = task.examples(shard, rates, tests=False)
-    logits = task.choices.logits(task.group_of[options], context).scores
-    return _Examples(options.astype(np.int32), context.features, logits.astype(np.float16))
+    ranking = task.choices.logits(task.group_of[options], context)
+    layout = [
+        ("option", np.int32),
+        # Its place in the order of training.
+        ("turn", np.float32),
+        ("features", np.uint32, context.features.shape[1:]),
+        # What topic and part of speech give each of its group's options.
+        ("logits", np.float16, (task.choices.limit,)),
+    ]
+    examples = np.zeros(len(options), layout)
+    examples["option"], examples["features"] = options, context.features
+    examples["turn"] = chance(np.arange(len(options)), shard.number, 2)
+    places = np.arange(len(ranking.owners)) - ranking.offsets[ranking.owners]
+    examples["logits"][ranking.owners, places] = ranking.scores
+    examples = examples.take(options.argsort(kind="stable"))
+    shard.save_records("examples", examples)
+    return examples.dtype, examples["option"].searchsorted(edges)
 
 
-class _Batches:
-    """Cuts the examples into runs of whole groups, each copied out only when it is asked for."""
+def _fit_bucket(
+    bucket: tuple[np.ndarray, np.ndarray],
+    shards: list[Shard],
+    layout: np.dtype,
+    option_offsets: np.ndarray,
+    sizes: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, _Weights]:
+    """`bucket` has a start and an end per shard. Return options, their shifts of bias, weights."""
+    parts = zip(shards, *bucket, strict=True)
+    content = b"".join(shard.load_records("examples", layout, *span) for shard, *span in parts)
+    examples = np.frombuffer(content, layout)
+    groups = option_offsets.searchsorted(examples["option"], "right") - 1
+    order = (groups + examples["turn"].astype(np.float64) / 2).argsort(kind="stable")
+    examples, answers = examples.take(order), examples["option"][order]
+    groups, counts = np.unique(groups, return_counts=True)
+    first, sizes = option_offsets[groups], sizes[groups]
 
-    def __init__(
-        self,
-        examples: _Examples,
-        group_of: np.ndarray,
-        first_options: np.ndarray,
-        sizes: np.ndarray,
-        sampled: np.ndarray,
-    ) -> None:
-        self._examples, self._sampled = examples, sampled
-        self._first_options, self._sizes = first_options, sizes
-        groups = group_of[examples.options]
-        self._logit_offsets = offsets_of(sizes[groups])
-        self._order = (groups + chance(np.arange(len(groups)))).argsort(kind="stable")
-        self._groups, counts = np.unique(groups, return_counts=True)
-        self._offsets = offsets_of(counts)
-
-    def __len__(self) -> int:
-        return -(-len(self._groups) // _GROUPS_PER_TASK)
-
-    def __getitem__(self, number: Any) -> list[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
-        if number >= len(self):
-            raise IndexError(number)
-        batch = []
-        for place in range(len(self._groups))[number :: len(self)]:
-            group = self._groups[place]
-            first, size = self._first_options[group], self._sizes[group]
-            chosen = self._order[self._offsets[place] : self._offsets[place + 1]]
-            logits = self._examples.logits[self._logit_offsets[chosen, None] + np.arange(size)]
-            base = (logits + self._sampled[first : first + size]).astype(np.float32)
-            labels = self._examples.options[chosen] - first
-            batch.append((first, self._examples.features[chosen], labels, base))
-        return batch
+    # The sample is balanced. The model learns around its proportions, which the corpus's then
+    # replace, tempered because a corpus's favourite senses are not everyone's.
+    columns = first[:, None] + np.arange(layout["logits"].shape[0])
+    sampled = np.log(Tally.of(answers).get(columns.ravel()) + 0.5, dtype=np.float32)
+    base = examples["logits"] + sampled.reshape(columns.shape).repeat(counts, axis=0)
+    features = np.ascontiguousarray(examples["features"])
+    shifts, feature, option, *rest = fit_groups(
+        features, answers, base, offsets_of(counts), first, sizes
+    )
+    return expand(first, first + sizes)[0], shifts, _Weights(feature + option_hashes(option), *rest)
 
 
-def _fit_batch(batch: Iterable[tuple[int, np.ndarray, np.ndarray, np.ndarray]]) -> list[np.ndarray]:
-    """Return options and their shifts of bias; and the hashes, values and worth of the weights."""
-    results = []
-    for first, features, labels, base in batch:
-        shift, feature, option, value, worth = fit(features, labels, base)
-        hashes = feature + option_hashes(first + option)
-        results.append(
-            (first + np.arange(len(shift)), shift, hashes, value, worth.astype(np.float32))
-        )
-    return [np.concatenate(column) for column in zip(*results, strict=True)]
+def _worthiest(parts: list[_Weights], most: int) -> _Weights:
+    """Keep `most` weights, in their order; ties go to the earlier."""
+    weights = _Weights(*map(np.concatenate, zip(*parts, strict=True)))
+    if len(weights.worth) <= most:
+        return weights
+    cutoff = np.partition(weights.worth, -most - 1)[-most - 1]
+    keep = weights.worth > cutoff
+    keep[np.flatnonzero(weights.worth == cutoff)[: most - np.count_nonzero(keep)]] = True
+    return _Weights(*(column[keep] for column in weights))
 
 
-def _weight_table(found: list[list[np.ndarray]], most: int) -> np.ndarray | None:
-    hashes, values, worth = map(np.concatenate, zip(*found, strict=True))
-    kept = np.argsort(-worth, kind="stable")[:most]
-    if not len(kept):
+def _weight_table(weights: _Weights) -> np.ndarray | None:
+    hashes, values, worth = weights
+    if not len(hashes):
         return None
-    size = 1 << max(8, int(2.5 * len(kept)).bit_length())
-    # Of two weights for one slot, the worthier stays.
-    slots, first = np.unique(weight_slots(hashes[kept], size), return_index=True)
-    kept = kept[first]
-    table = np.zeros(size, np.int16)
-    steps = np.rint(values[kept] / LOGIT_STEP).clip(-127, 127).astype(np.int16)
-    table[slots] = steps << 8 | hashes[kept].astype(np.uint8)
-    return table
+    size = 1 << max(8, int(2.5 * len(hashes)).bit_length())
+    steps = np.rint(values / LOGIT_STEP).clip(-127, 127).astype(np.int16)
+    entries = (steps << 8 | hashes.astype(np.uint8)).view(np.uint16)
+    # Of two weights for one slot, the worthier stays. Positive floats sort as their bits do.
+    best = np.zeros(size, np.uint64)
+    ranked = worth.view(np.uint32).astype(np.uint64) << 16 | entries
+    np.maximum.at(best, weight_slots(hashes, size), ranked)
+    return best.astype(np.uint16).view(np.int16)
