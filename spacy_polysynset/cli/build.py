@@ -11,12 +11,9 @@ from spacy_polysynset.cli import options
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.progress import stderr
 
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
-]
-
 
 def build(
+    context: typer.Context,
     paths: options.CorpusPaths,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="TABLE", help="A folder.")],
     pivot: Annotated[
@@ -40,7 +37,7 @@ def build(
         bool, typer.Option(help="Also store the sentences, beside the table, for `serve`.")
     ] = True,
     threads: Annotated[int | None, typer.Option(min=1, help="By default, one per core.")] = None,
-    scheduler: Scheduler = None,
+    scheduler: options.Scheduler = None,
     work: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Keep intermediate files here, for reuse.")
     ] = None,
@@ -57,18 +54,8 @@ def build(
     from spacy_polysynset.concordance.storage import concordance_path
     from spacy_polysynset.settings import Settings
 
-    given = {
-        "corpus.pivot": pivot,
-        "wordnet.lexicons": wordnet or None,
-        "encoder.model": encoder,
-        "read.langs": langs,
-        "read.merge_varieties": merge_varieties,
-        "read.source_lang": source_lang,
-        "read.format": input_format,
-        "read.encoding": encoding,
-        "read.links": links,
-        "read.links_base": links_base,
-    }
+    given = {"corpus.pivot": pivot, "wordnet.lexicons": wordnet or None, "encoder.model": encoder}
+    given |= {f"read.{name}": value for name, value in options.reading(context).items()}
     changes = dict(map(_parse_override, overrides or ()))
     changes |= {name: value for name, value in given.items() if value is not None}
     sentences = concordance_path(output)

@@ -1,7 +1,7 @@
-"""The options for reading corpora, which several commands share. See `ReadOptions`."""
+"""The options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -55,3 +55,15 @@ LinksBase = Annotated[
         help="The number of the first word, if the links leave doubt.",
     ),
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+]
+
+
+def reading(context: typer.Context) -> dict[str, Any]:
+    """Return the fields of `ReadOptions` that a command was given, as parameters of their names."""
+    from spacy_polysynset.corpus.options import ReadOptions
+
+    # A command's own `format` is that of its output.
+    given = context.params | {"format": context.params["input_format"]}
+    return {name: given[name] for name in ReadOptions.model_fields if given.get(name) is not None}

@@ -1,5 +1,6 @@
 """`polysynset read`: shows how corpus files are understood."""
 
+import json
 import sys
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from spacy_polysynset.progress import stderr, track
 
 
 def read(
+    context: typer.Context,
     paths: options.CorpusPaths,
     langs: options.Langs = None,
     merge_varieties: options.MergeVarieties = None,
@@ -23,22 +25,11 @@ def read(
     ] = False,
 ) -> None:
     """Print the rows of corpus files as JSON Lines, and report what was left out."""
-    import json
-
     from spacy_polysynset.corpus.options import ReadOptions
     from spacy_polysynset.corpus.reading import read_corpora
 
-    settings = {
-        "langs": langs,
-        "merge_varieties": merge_varieties,
-        "source_lang": source_lang,
-        "format": input_format,
-        "encoding": encoding,
-        "links": links,
-        "links_base": links_base,
-    }
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for corpus in read_corpora(paths, ReadOptions.model_validate(settings)):
+    for corpus in read_corpora(paths, ReadOptions(**options.reading(context))):
         count = 0
         # A bar would be drawn over the rows.
         for row in corpus.rows() if sys.stdout.isatty() else track(corpus.rows(), corpus.name):

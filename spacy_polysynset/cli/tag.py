@@ -9,7 +9,6 @@ import typer
 from typer import Option
 
 from spacy_polysynset.cli import options
-from spacy_polysynset.cli.build import Scheduler
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.progress import stderr, track
 
@@ -29,6 +28,7 @@ _SUFFIXES = {
 
 
 def tag(
+    context: typer.Context,
     paths: Annotated[
         list[Path] | None,
         typer.Argument(metavar="[FILE...]", help="Text or a parallel corpus. [default: stdin]"),
@@ -55,7 +55,7 @@ def tag(
     threshold: Annotated[
         float | None, Option(min=0, max=1, help="Leave less likely senses out.")
     ] = None,
-    scheduler: Scheduler = None,
+    scheduler: options.Scheduler = None,
     langs: options.Langs = None,
     merge_varieties: options.MergeVarieties = None,
     source_lang: options.SourceLang = None,
@@ -84,11 +84,8 @@ def tag(
     lang = lang and require_language(lang, "--lang")
     job = Job(table, format.value, tuple(model or ()), threshold, lang)
     tagger = load_tagger(job)
-    reading = {"langs": langs, "merge_varieties": merge_varieties, "source_lang": source_lang}
-    reading |= {"format": input_format, "encoding": encoding}
-    inputs = Inputs(
-        tagger.table, ReadOptions.model_validate(reading), lang, tagger.default_language
-    )
+    reading = ReadOptions(**options.reading(context))
+    inputs = Inputs(tagger.table, reading, lang, tagger.default_language)
     if not paths and sys.stdin.isatty():
         stderr.print("Type a sentence and press Enter. Ctrl-D ends.")
     batches = inputs.batches(paths or [])
