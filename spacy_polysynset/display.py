@@ -47,23 +47,19 @@ def render(
 
 
 def _parse(text: Span, tables: list[Table], attributes: Attributes) -> dict[str, Any]:
-    entities = []
-    for unit in attributes.spans(text.doc):
-        if text.start <= unit.start and unit.end <= text.end:
-            synset_id = attributes.get(unit[0], attributes.name)
-            score = attributes.get(unit[0], attributes.score)
-            # displaCy escapes the text, but nothing else.
-            entities.append(
-                {
-                    "start": unit.start_char - text.start_char,
-                    "end": unit.end_char - text.start_char,
-                    "label": escape(_label(synset_id, tables)),
-                    "params": {
-                        "title": escape(f"{synset_id} ({score:.0%})"),
-                        "colour": f"hsl({zlib.crc32(synset_id.encode()) % 360}, 70%, 86%)",
-                    },
-                }
-            )
+    # displaCy escapes the text, but nothing else.
+    entities = [
+        {
+            "start": start - text.start_char,
+            "end": end - text.start_char,
+            "label": escape(_label(synset_id, tables)),
+            "params": {
+                "title": escape(f"{synset_id} ({score:.0%})"),
+                "colour": f"hsl({zlib.crc32(synset_id.encode()) % 360}, 70%, 86%)",
+            },
+        }
+        for _, _, start, end, synset_id, score, _ in attributes.units(text)
+    ]
     settings = {"lang": text.doc.lang_, "direction": text.vocab.writing_system["direction"]}
     return {"text": text.text, "ents": entities, "settings": settings}
 
@@ -71,7 +67,7 @@ def _parse(text: Span, tables: list[Table], attributes: Attributes) -> dict[str,
 def _label(synset_id: str, tables: list[Table]) -> str:
     for table in tables:
         if synset_id in table:
-            return table[synset_id].label
+            return table.label(synset_id)
     raise PolysynsetError(
         f"The table has no synset {synset_id!r}. Pass the pipeline that tagged the text: "
         "render(doc, nlp)."

@@ -1,6 +1,5 @@
 import html
 import re
-from dataclasses import replace
 
 import pytest
 import spacy
@@ -34,8 +33,8 @@ def test_a_span_shows_only_its_own_words(nlp, example_table):
 
 
 def test_text_and_labels_stay_text(nlp, monkeypatch):
-    doc, get = nlp("<script> money"), Table.__getitem__
-    monkeypatch.setattr(Table, "__getitem__", lambda *key: replace(get(*key), label="<img> {x}"))
+    doc = nlp("<script> money")
+    monkeypatch.setattr(Table, "label", lambda *_: "<img> {x}")
     markup = render(doc, nlp)
     assert shown(markup) == {"money": "<img> {x}"}
     assert "<script" not in markup
@@ -44,3 +43,12 @@ def test_text_and_labels_stay_text(nlp, monkeypatch):
 def test_tags_from_another_table_are_refused(nlp):
     with pytest.raises(PolysynsetError, match=r"render\(doc, nlp\)"):
         render(nlp("money"), spacy.blank("en"))
+
+
+def test_a_span_shows_only_what_lies_wholly_in_it():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("polysynset")
+    doc = nlp("The central bank lends money.")
+    assert list(shown(render(doc[1:4], nlp))) == ["central bank", "lends"]
+    assert list(shown(render(doc[2:], nlp))) == ["lends", "money"]
+    assert not shown(render(doc[:2], nlp))

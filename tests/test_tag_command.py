@@ -1,7 +1,10 @@
 import json
+import os
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import conllu
 import pytest
@@ -11,7 +14,7 @@ from typer.testing import CliRunner
 
 from spacy_polysynset import PolysynsetError, Table
 from spacy_polysynset.cli import app
-from spacy_polysynset.export.tagged import tagging
+from spacy_polysynset.export.tagged import inputs, tagging
 from spacy_polysynset.export.tagged.passages import Passage
 
 MONEY = "The bank lends money."
@@ -209,11 +212,35 @@ def test_each_line_is_answered_before_the_next_arrives(example_table):
             assert json.loads(line)["text"] == answered
 
 
-def test_workers_and_renewed_pipelines_give_the_same_records(example_table, monkeypatch):
+def test_renewed_pipelines_give_the_same_records(example_table, monkeypatch):
     batches = [[Passage({"en": f"{MONEY} word{n}"}, "a.txt", n)] for n in range(3)]
     job = tagging.Job(str(example_table), "jsonl")
-    expected = list(tagging.tag_batches(batches, job))
+    expected = [tagging.tag_batch(batch, job) for batch in batches]
     monkeypatch.setattr(tagging, "_MAX_NEW_WORDS", 0)
     tagging.load_tagger.cache_clear()
-    assert list(tagging.tag_batches(batches, job)) == expected
+    assert [tagging.tag_batch(batch, job) for batch in batches] == expected
     tagging.load_tagger.cache_clear()
+
+
+@pytest.mark.parametrize("format", ["jsonl", "docbin"])
+def test_several_processes_write_what_one_does(tag, write, tmp_path, monkeypatch, format):
+    monkeypatch.setattr(inputs, "BATCH_PASSAGES", 3)
+    name = write("a.txt", "".join(f"{MONEY} {n}\n" for n in range(40)))
+    for processes in "13":
+        tag(name, "--format", format, "--processes", processes, "-o", processes)
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "3").read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("victim", ["main", "worker"])
+def test_a_kill_leaves_no_process_behind(example_table, write, tmp_path, victim):
+    command = [sys.executable, "-m", "spacy_polysynset", "tag", "--processes", "2"]
+    command += [tmp_path / write("a.txt", f"{MONEY}\n" * 100_000), "--table", example_table]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        children = Path(f"/proc/{run.pid}/task/{run.pid}/children")
+        while len(workers := children.read_text().split()) < 2:
+            assert run.stdout.read1()
+        os.kill(run.pid if victim == "main" else int(workers[-1]), signal.SIGKILL)
+        # The pipes close only once every process that holds them has ended.
+        _, errors = run.communicate(timeout=60)
+    assert (b"--processes 1" in errors) == (victim == "worker")

@@ -25,6 +25,8 @@ _SUFFIXES = {
     **dict.fromkeys([".conllu", ".conll"], Format.conllu),
     **dict.fromkeys([".spacy", ".docbin"], Format.docbin),
 }
+# Each holds its own pipelines in memory.
+_MAX_PROCESSES = 8
 
 
 def tag(
@@ -55,6 +57,10 @@ def tag(
     threshold: Annotated[
         float | None, Option(min=0, max=1, help="Leave less likely senses out.")
     ] = None,
+    processes: Annotated[
+        int | None,
+        Option(min=1, help=f"For files. [default: one per core, up to {_MAX_PROCESSES}]"),
+    ] = None,
     scheduler: options.Scheduler = None,
     langs: options.Langs = None,
     merge_varieties: options.MergeVarieties = None,
@@ -70,10 +76,11 @@ def tag(
     from spacy_polysynset.corpus.languages import require_language
     from spacy_polysynset.corpus.options import ReadOptions
     from spacy_polysynset.export.output import write_chunks
-    from spacy_polysynset.export.tagged.inputs import Inputs
+    from spacy_polysynset.export.tagged.inputs import Inputs, is_stream
     from spacy_polysynset.export.tagged.records import merged_docbin
-    from spacy_polysynset.export.tagged.remote import tag_on_cluster
-    from spacy_polysynset.export.tagged.tagging import Job, load_tagger, tag_batches
+    from spacy_polysynset.export.tagged.running import tag_here, tag_on_cluster
+    from spacy_polysynset.export.tagged.tagging import Job, load_tagger
+    from spacy_polysynset.workers import available_cores
 
     format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)
     at_terminal = not output and sys.stdout.isatty()
@@ -89,7 +96,14 @@ def tag(
     if not paths and sys.stdin.isatty():
         stderr.print("Type a sentence and press Enter. Ctrl-D ends.")
     batches = inputs.batches(paths or [])
-    records = tag_on_cluster(batches, job, scheduler) if scheduler else tag_batches(batches, job)
+    if not paths or any(map(is_stream, paths)):
+        # Other processes would hold a line's answer back until more lines had come.
+        processes = 1
+    # A trained pipeline may be large, or on a GPU.
+    processes = processes or (1 if model else min(available_cores(), _MAX_PROCESSES))
+    records = (
+        tag_on_cluster(batches, job, scheduler) if scheduler else tag_here(batches, job, processes)
+    )
     # A bar would be drawn over the records, or over what is typed.
     records = track(records, "Tagging") if output and paths else records
     write_chunks(merged_docbin(records) if format == Format.docbin else records, output, flush=True)

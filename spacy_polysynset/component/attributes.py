@@ -1,11 +1,11 @@
 """The extension attributes. Tokens store the tags; spans and docs read them from the tokens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IDX
+from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, Token
 
 from spacy_polysynset.errors import PolysynsetError
@@ -17,6 +17,8 @@ _EXTENSION = "._."
 Candidates = tuple[tuple[str, float], ...]
 # A doc's user data, a token's first character, whether it continues a phrase, candidates, ILI.
 Tag = tuple[dict, int, bool, Candidates, str]
+# A tagged word or phrase: its first and end token, its first and end character, ID, score, ILI.
+Unit = tuple[int, int, int, int, str, float, str]
 
 
 def set_extensions(attribute: str = DEFAULT_ATTRIBUTE) -> None:
@@ -101,14 +103,33 @@ class Attributes:
 
     def spans(self, doc: Doc) -> list[Span]:
         """Return one span for each tagged word or phrase, labelled with its synset's ID."""
-        store: dict = doc.user_data
-        spans: list[Span] = []
-        for i, at in enumerate(_characters(doc)):
-            if synset := store.get((_EXTENSION, self.name, at, None)):
-                continues = store.get((_EXTENSION, self.continues, at, None))
-                joins = continues and spans and self._continued(doc[i]) == spans[-1].end - 1
-                spans.append(Span(doc, spans.pop().start if joins else i, i + 1, synset))
-        return spans
+        return [Span(doc, unit[0], unit[1], unit[4]) for unit in self.units(doc)]
+
+    def units(self, text: Doc | Span) -> list[Unit]:
+        """Return the tagged words and phrases that lie wholly in a doc or span."""
+        if isinstance(text, Doc):
+            return self._units(text, 0)
+        if not len(text):
+            return []
+        start, end = self.unit_of(text[0]).start, self.unit_of(text[-1]).end
+        units = self._units(text.doc[start:end], start)
+        return [unit for unit in units if text.start <= unit[0] and unit[1] <= text.end]
+
+    def _units(self, text: Doc | Span, first: int) -> list[Unit]:
+        doc, units = text.doc, list[Unit]()
+        get: Callable[..., Any] = doc.user_data.get
+        for i, (at, length) in enumerate(token_columns(text, [IDX, LENGTH]).tolist(), first):
+            if not (synset := get((_EXTENSION, self.name, at, None))):
+                continue
+            continues = get((_EXTENSION, self.continues, at, None))
+            if continues and units and self._continued(doc[i]) == units[-1][1] - 1:
+                start, _, start_char, _, _, score, ili = units.pop()
+            else:
+                start, start_char = i, at
+                score = get((_EXTENSION, self.score, at, None), 0.0)
+                ili = get((_EXTENSION, self.ili, at, None), "")
+            units.append((start, i + 1, start_char, at + length, synset, score, ili))
+        return units
 
     def _continued(self, token: Token) -> int | None:
         """Return the index of the word before a token in its phrase, if there is one."""

@@ -18,7 +18,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def printable(line: str) -> str:
-    return _CONTROL.sub(" ", line)
+    return line if line.isprintable() else _CONTROL.sub(" ", line)
 
 
 def json_line(record: object) -> str:

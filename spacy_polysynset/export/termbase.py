@@ -10,7 +10,6 @@ from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.defaults import MIN_CONFIDENCE, MIN_COUNT
 from spacy_polysynset.induce.function_words import ENGLISH_AUXILIARIES
 from spacy_polysynset.table import Table
-from spacy_polysynset.table.context import PARTS_OF_SPEECH
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.storage import BUNDLED
 from spacy_polysynset.words import base_language
@@ -52,7 +51,7 @@ def confidences(part: LanguagePart) -> np.ndarray:
 
     One unseen use in each total marks rare pairs down.
     """
-    of_synset = part.counts / (np.bincount(part.synsets, part.counts)[part.synsets] + 1)
+    of_synset = part.counts / (part.synset_counts[part.synsets] + 1)
     own_uses = np.maximum(part.uses[part.units], part.counts) + 1.0
     of_own = part.counts / np.minimum(own_uses, part.counts + _MAX_OTHER_USES)
     return np.sqrt(of_synset * of_own) * np.where(is_function_word(part), 0.5, 1)
@@ -89,7 +88,7 @@ class Termbase:
             sides[list(terms)] += 1
         has_source = np.isin(np.arange(len(sides)), list(self._terms[self.languages[0]]))
         pivot = table.part(table.pivot)
-        order = np.argsort(-np.bincount(pivot.synsets, pivot.counts, len(sides)), kind="stable")
+        order = np.argsort(-pivot.synset_counts, kind="stable")
         self._numbers = order[(has_source & (sides >= min(2, len(self.languages))))[order]]
 
     def __len__(self) -> int:
@@ -97,9 +96,10 @@ class Termbase:
 
     def __iter__(self) -> Iterator[Entry]:
         ids, by_language = self.table.ids, self._terms.items()
-        for number, link in zip(self._numbers.tolist(), self._links(), strict=True):
+        for number in self._numbers.tolist():
             terms = {language: found[number] for language, found in by_language if number in found}
-            yield Entry(ids[number], terms, *link)
+            ilis, pos = self.table.wordnet_links(number)
+            yield Entry(ids[number], terms, pos, *(ilis[0] if ilis else ()))
 
     @property
     def credits(self) -> str:
@@ -129,19 +129,3 @@ class Termbase:
             if not terms or all(text != term.text for term in terms):
                 terms.append(Term(text, count, rating))
         return found
-
-    def _links(self) -> list[tuple]:
-        """Return each entry's part of speech, ILI and score, or nothing where it has no link."""
-        links: list[tuple] = [()] * len(self)
-        concepts = self.table.concepts_by_synset
-        if concepts is None or concepts.pos is None or not len(self):
-            return links
-        ranking = concepts.rank(self._numbers, None)
-        linked = np.flatnonzero(np.diff(ranking.offsets))
-        best = ranking.options[ranking.offsets[linked]]
-        names = np.array(PARTS_OF_SPEECH)[concepts.pos[best].argmax(axis=1)].tolist()
-        ilis = self.table.ilis[concepts.outcomes[best]].tolist()
-        scores = ranking.scores[ranking.offsets[linked]].round(3).tolist()
-        for place, link in zip(linked.tolist(), zip(names, ilis, scores, strict=True), strict=True):
-            links[place] = link
-        return links

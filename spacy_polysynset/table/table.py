@@ -78,32 +78,48 @@ class Table(Mapping[str, Synset]):
         return synset_id in self.numbers
 
     def __getitem__(self, synset_id: str) -> Synset:
-        kept = self._recent_synsets(synset_id)
+        label, counts, ilis, pos = self._recent_synsets(synset_id)
         # Copies, so that a caller's changes do not reach the next caller.
-        counts = {language: dict(members) for language, members in kept.counts.items()}
-        return replace(kept, counts=counts, ilis=list(kept.ilis))
+        counts = {language: members.copy() for language, members in counts.items()}
+        return Synset(synset_id, label, counts, ilis.copy(), pos)
+
+    def label(self, synset_id: str) -> str:
+        """Return `table[synset_id].label`, unpacking only the languages that it shows."""
+        number = self.numbers[synset_id]
+        totals = {part: part.synset_counts[number] for part in self._parts.values()}
+        best = sorted(totals, key=totals.__getitem__, reverse=True)[:_LABEL_LANGUAGES]
+        shown = (part for part, total in totals.items() if total and part in best)
+        return " | ".join([part.name(part.by_synset[number][0]) for part in shown])
 
     @cached_property
-    def _recent_synsets(self) -> Callable[[str], Synset]:
-        return lru_cache(_RECENT_SYNSETS)(self._synset)
+    def _recent_synsets(self) -> Callable[[str], tuple]:
+        return lru_cache(_RECENT_SYNSETS)(self._describe)
 
-    def _synset(self, synset_id: str) -> Synset:
+    def _describe(self, synset_id: str) -> tuple:
         number = self.numbers[synset_id]
-        counts: dict[str, dict[str, int]] = {language: {} for language in self.languages}
+        counts: dict[str, dict[str, int]] = {}
         for language, part in self._parts.items():
+            own = counts[language] = {}
             for member in part.by_synset[number].tolist():
                 name = part.name(member)
-                counts[language][name] = counts[language].get(name, 0) + int(part.counts[member])
-        totals = {language: sum(members.values()) for language, members in counts.items()}
-        best = sorted(totals, key=lambda language: -totals[language])[:_LABEL_LANGUAGES]
-        label = " | ".join(next(iter(c)) for lang, c in counts.items() if c and lang in best)
-        ilis, pos = [], ""
-        if self.concepts_by_synset:
-            ranking = self.concepts_by_synset.rank(np.array([number]), None)
-            concepts = self.concepts_by_synset.outcomes[ranking.options]
-            ilis = list(zip(self.ilis[concepts], ranking.scores.round(3).tolist(), strict=True))
-            pos = PARTS_OF_SPEECH[self._concept_pos[concepts[0]]] if ilis else ""
-        return Synset(synset_id, label, counts, ilis, pos)
+                own[name] = own.get(name, 0) + part.counts.item(member)
+        return self.label(synset_id), counts, *self.wordnet_links(number)
+
+    def wordnet_links(self, number: int) -> tuple[list[tuple[str, float]], str]:
+        """Return the weighted ILIs of the synset with this number, and its part of speech."""
+        if not self.concepts_by_synset:
+            return [], ""
+        offsets, concepts, weights = self._ranked_concepts
+        own = slice(offsets[number], offsets[number + 1])
+        ilis = list(zip(self.ilis[concepts[own]].tolist(), weights[own].tolist(), strict=True))
+        return ilis, PARTS_OF_SPEECH[self._concept_pos[concepts[own.start]]] if ilis else ""
+
+    @cached_property
+    def _ranked_concepts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        choices = self.concepts_by_synset
+        assert choices
+        ranking = choices.rank(np.arange(len(self.ids)), None)
+        return ranking.offsets, choices.outcomes[ranking.options], ranking.scores.round(3)
 
     def lookup(self, word: str, language: str | None = None) -> list[Synset]:
         """Return the synsets of a word or phrase in any inflection, the most frequent first.
@@ -147,7 +163,7 @@ class Table(Mapping[str, Synset]):
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        return {synset_id: number for number, synset_id in enumerate(self.ids) if number}
+        return dict(zip(self.ids[1:].tolist(), range(1, len(self.ids)), strict=True))
 
     @cached_property
     def word_vectors(self) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from spacy_polysynset.errors import PolysynsetError
@@ -65,13 +66,10 @@ class TextTagger:
         """Yield the words and phrases that have candidates, whether or not one was chosen."""
         from spacy_polysynset.component.attributes import Attributes
 
-        attributes, labels = Attributes("polysynset"), dict[str, str]()
+        attributes, label = Attributes("polysynset"), cache(self._table.label)
         for token in doc:
             if token._.polysynset_candidates and not token._.polysynset_continues:
                 span, candidates = attributes.unit_of(token), token._.polysynset_candidates
-                labels |= {
-                    id_: self._table[id_].label for id_, _ in candidates if id_ not in labels
-                }
                 yield {
                     "start": span.start_char,
                     "end": span.end_char,
@@ -79,7 +77,7 @@ class TextTagger:
                     "sense": token._.polysynset,
                     "ili": token._.polysynset_ili,
                     "candidates": [
-                        {"id": id_, "label": labels[id_], "score": round(score, 4)}
+                        {"id": id_, "label": label(id_), "score": round(score, 4)}
                         for id_, score in candidates
                     ],
                 }

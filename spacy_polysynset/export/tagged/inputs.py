@@ -51,7 +51,7 @@ class Inputs:
             if self.options.langs or len(named) > 1 or set(kinds) - set(formats.SIDE_READERS):
                 streams = [file for file in files if isinstance(file, Stream)]
                 saved = [_save(stream, stack) for stream in streams]
-                given = [saved.pop(0) if _is_stream(path) else path for path in paths] or saved
+                given = [saved.pop(0) if is_stream(path) else path for path in paths] or saved
                 for corpus in read_corpora(given, self.options):
                     yield from self._batched(self._parallel(corpus))
             else:
@@ -159,14 +159,14 @@ def _named_language(file: InputFile) -> str | None:
     return language_of_file(file.path) or language_of_folder(file.path)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     return str(path) == "-" or path.is_fifo() or path.is_char_device()
 
 
 def _open(path: Path, stack: ExitStack) -> list[InputFile]:
     if str(path) == "-":
         return [Stream("stdin", sys.stdin.buffer)]  # type: ignore[arg-type]
-    if _is_stream(path):
+    if is_stream(path):
         return [Stream(str(path), stack.enter_context(path.open("rb")))]
     if path.is_file() and not path.stat().st_size:
         return [InputFile(path, path)]

@@ -4,23 +4,18 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rich.cells import cell_len
-from spacy.tokens import Doc, DocBin, Span, Token
+from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH
+from spacy.tokens import Doc, DocBin, Token
+from srsly.msgpack import Packer
 
-from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
+from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes, token_columns
 from spacy_polysynset.export.output import json_line, printable
 from spacy_polysynset.export.tagged.passages import MISC, Passage, Sentence, Side
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
 Label = Callable[[str], str]
 
-_STORED = Attributes(DEFAULT_ATTRIBUTE)
-
-
-def _tags(doc: Doc) -> Iterator[tuple[Span, str, float, str]]:
-    """Yield each tagged word or phrase with its synset, score and ILI."""
-    scores, ilis = (_STORED.column(doc, name) for name in (_STORED.score, _STORED.ili))
-    for span in _STORED.spans(doc):
-        yield span, span.label_, scores[span.start], ilis[span.start]
+_units = Attributes(DEFAULT_ATTRIBUTE).units
 
 
 def _text_of(side: Side, doc: Doc) -> str:
@@ -33,14 +28,13 @@ def _text(tagged: Tagged, label: Label) -> bytes:
         for language, doc in docs.items():
             whole = _text_of(passage.sides[language], doc)
             lines.append(f"{language}: {whole}" if passage.is_parallel else whole)
-            tags = [
-                (whole[span.start_char : span.end_char], synset, score)
-                for span, synset, score, _ in _tags(doc)
-            ]
-            width = max((cell_len(text) for text, _, _ in tags), default=0)
+            units = _units(doc)
+            words = [whole[start:end] for _, _, start, end, _, _, _ in units]
+            widths = list(map(len if whole.isascii() and whole.isprintable() else cell_len, words))
+            widest = max(widths, default=0)
             lines += [
-                f"  {text}{' ' * (width - cell_len(text))}  {score:.2f}  {synset}  {label(synset)}"
-                for text, synset, score in tags
+                f"  {word}{' ' * (widest - width)}  {score:.2f}  {synset}  {label(synset)}"
+                for word, width, (*_, synset, score, _) in zip(words, widths, units, strict=True)
             ]
         lines.append("")
     return _joined(map(printable, lines))
@@ -50,15 +44,15 @@ def _jsonl(tagged: Tagged, label: Label) -> bytes:
     def described(text: str, doc: Doc) -> dict[str, Any]:
         spans = [
             {
-                "start": span.start_char,
-                "end": span.end_char,
-                "text": text[span.start_char : span.end_char],
+                "start": start,
+                "end": end,
+                "text": text[start:end],
                 "synset": synset,
                 "label": label(synset),
                 "score": round(score, 3),
                 "ili": ili,
             }
-            for span, synset, score, ili in _tags(doc)
+            for _, _, start, end, synset, score, ili in _units(doc)
         ]
         return {"text": text, "spans": spans}
 
@@ -93,16 +87,16 @@ def _conllu(tagged: Tagged, label: Label) -> bytes:
 
 def _conllu_rows(doc: Doc) -> dict[int, list[str]]:
     """Return a row for each token, by its index. CoNLL-U has no place for whitespace tokens."""
-    tokens = [token for token in doc if not token.is_space]
-    numbers = {token.i: number for number, token in enumerate(tokens, 1)}
+    columns = enumerate(token_columns(doc, [IS_SPACE, ORTH, IDX, LENGTH]).tolist())
+    words = {i: word for i, (is_space, *word) in columns if not is_space}
+    starts = {start for _, start, _ in words.values()}
+    numbers = {i: number for number, i in enumerate(words, 1)}
     is_analysed = any(map(doc.has_annotation, ("LEMMA", "POS", "TAG", "DEP")))
-    rows = {}
-    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        is_glued = following is not None and token.idx + len(token) == following.idx
-        analysis = _analysis(token, numbers) if is_analysed else "______"
-        form = " ".join(token.text.split())
-        misc = "SpaceAfter=No" if is_glued else "_"
-        rows[token.i] = [str(numbers[token.i]), form, *analysis, "_", misc]
+    rows, strings = {}, doc.vocab.strings
+    for i, (orth, start, length) in words.items():
+        analysis = _analysis(doc[i], numbers) if is_analysed else "______"
+        misc = "SpaceAfter=No" if start + length in starts else "_"
+        rows[i] = [str(numbers[i]), " ".join(strings[orth].split()), *analysis, "_", misc]
     return rows
 
 
@@ -115,11 +109,11 @@ def _analysis(token: Token, numbers: dict[int, int]) -> list[str]:
 
 def _add_tags(doc: Doc, rows: dict[int, list[str]]) -> None:
     added: dict[int, list[str]] = {}
-    for span, synset, score, ili in _tags(doc):
+    for start, end, _, _, synset, score, ili in _units(doc):
         items = [f"Polysynset={synset}", f"PolysynsetScore={score:.3f}"]
         items += [f"PolysynsetILI={ili}"] if ili else []
-        added[span.start] = items
-        for i in range(span.start + 1, span.end):
+        added[start] = items
+        for i in range(start + 1, end):
             added[i] = [*items, "PolysynsetContinues=Yes"]
     for i, row in rows.items():
         if i in added or "Polysynset" in row[MISC]:
@@ -128,11 +122,14 @@ def _add_tags(doc: Doc, rows: dict[int, list[str]]) -> None:
 
 
 def _docbin(tagged: Tagged, label: Label) -> bytes:
-    docs = DocBin(store_user_data=True)
+    # DocBin would make a packer for each doc's user data, which costs more than tagging the doc.
+    docs, pack = DocBin(), Packer(use_bin_type=True).pack
     for passage, sides in tagged:
         for language, doc in sides.items():
-            doc.user_data.update(file=passage.file, line=passage.line, lang=language)
             docs.add(doc)
+            origin = {"file": passage.file, "line": passage.line, "lang": language}
+            docs.user_data.append(pack(doc.user_data | origin))
+    docs.store_user_data = True
     return docs.to_bytes()
 
 

@@ -1,6 +1,6 @@
 """The bulk work of `polysynset tag`: one batch of passages in, its records out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -42,11 +42,6 @@ def tag_batch(passages: list[Passage], job: Job) -> bytes:
     return WRITERS[job.format](zip(passages, tagger.tag(passages), strict=True), tagger.label)
 
 
-def tag_batches(batches: Iterable[list[Passage]], job: Job) -> Iterator[bytes]:
-    """Yield each batch's records in order, without waiting for the next batch."""
-    return (tag_batch(batch, job) for batch in batches)
-
-
 class PassageTagger:
     """A pipeline for each language, made when it is first needed."""
 
@@ -60,7 +55,7 @@ class PassageTagger:
             tables += [table] if table is not None else []
         self.table: Table = tables[0] if tables and not job.table else Table(job.table)
         self.default_language: str = next(iter(self._trained), self.table.pivot)
-        self.label = cache(lambda synset_id: self.table[synset_id].label)
+        self.label = cache(self.table.label)
         self._pipelines: dict[str, tuple[Language, PolySynset, int]] = {}
 
     def tag(self, passages: list[Passage]) -> list[dict[str, Doc]]:
