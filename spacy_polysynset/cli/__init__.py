@@ -1,5 +1,6 @@
 """The `polysynset` command. Each subcommand imports its heavy modules when it runs."""
 
+import gc
 import os
 import sys
 
@@ -53,3 +54,6 @@ def main() -> None:
     except (PolysynsetError, OSError) as error:
         stderr.print(f"Error: {error}")
         sys.exit(1)
+    finally:
+        # Or Python would search all that was loaded for cycles, only to exit.
+        gc.freeze()

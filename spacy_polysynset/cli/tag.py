@@ -1,5 +1,6 @@
 """`polysynset tag`: senses for a text or a parallel corpus."""
 
+import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -73,6 +74,8 @@ def tag(
     Writes one record for each line. In a parallel corpus, every language is tagged with the help
     of the others.
     """
+    # Loading spaCy and storing tags make many small objects, and little garbage.
+    gc.set_threshold(50_000)
     from spacy_polysynset.corpus.languages import require_language
     from spacy_polysynset.corpus.options import ReadOptions
     from spacy_polysynset.export.output import write_chunks

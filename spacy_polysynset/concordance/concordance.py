@@ -20,6 +20,7 @@ from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
 
 _NOTHING = np.zeros(0, np.uint32)
+_MAX_BITS_EACH = 4096
 
 
 def stored_members(part: LanguagePart, synset: int) -> np.ndarray:
@@ -94,7 +95,7 @@ class Concordance:
         self._rows: int = meta["rows"]
         self._files: list[str] = meta["files"]
         self._segments: dict[str, int] = meta["segments"]
-        self._place_bits: int = meta["longest"].bit_length() + 1
+        self._longest: int = meta["longest"]
         self._forms = [self._store.json(f"{name}/forms") for name in table.languages]
         self._terms = {name: unpack(self._store.entry(f"{name}/terms")) for name in table.languages}
 
@@ -168,10 +169,8 @@ class Concordance:
     ) -> list[np.ndarray]:
         if len(terms) == 1 and len(terms[0][1]) == 1:
             return self._read(language, segment, terms[0][1][0])
-        bits = self._place_bits
-        if len(terms) > 1 << bits - 1:
-            return []
         # Each occurrence becomes one number: the row, then where the phrase would end in it.
+        bits = (self._longest + len(terms)).bit_length()
         kind = np.uint32 if self._rows << bits < 1 << 32 else np.uint64
         ends: np.ndarray | None = None
         for place, options in terms:
@@ -184,8 +183,7 @@ class Concordance:
                 found.append(numbers)
             if not found:
                 return []
-            own = found[0] if len(found) == 1 else np.sort(np.concatenate(found), kind="stable")
-            ends = own if ends is None else _common(ends, own)
+            ends = _in_order(found) if ends is None else _common(ends, found)
             if not len(ends):
                 return []
         assert ends is not None
@@ -258,10 +256,23 @@ def _joined(segments: list[list[np.ndarray]], width: int) -> list[np.ndarray]:
     return list(map(np.concatenate, columns)) or [_NOTHING] * width
 
 
-def _common(few: np.ndarray, many: np.ndarray) -> np.ndarray:
-    """Intersect sorted arrays of distinct numbers."""
-    if len(few) * 8 < len(many):
+def _in_order(parts: list[np.ndarray]) -> np.ndarray:
+    return parts[0] if len(parts) == 1 else np.sort(np.concatenate(parts), kind="stable")
+
+
+def _common(few: np.ndarray, parts: list[np.ndarray]) -> np.ndarray:
+    """Return those of `few` that one of `parts` has. Each is sorted, and no number repeats."""
+    low, high = min(part[0] for part in [few, *parts]), max(part[-1] for part in [few, *parts])
+    if high - low > _MAX_BITS_EACH * len(few):
+        many = _in_order(parts)
         return few[many.take(many.searchsorted(few), mode="clip") == few]
-    both = np.concatenate([few, many])
-    both.sort()
-    return both[np.flatnonzero(both[1:] == both[:-1])]
+    # Where both words are frequent, a set of bits is quicker than searching or merging.
+    bitmap = np.zeros((high - low) // 8 + 1, np.uint8)
+    for part in parts:
+        np.add.at(bitmap, *_byte_and_bit(part - low))
+    byte, bit = _byte_and_bit(few - low)
+    return few[np.flatnonzero(bitmap.take(byte) & bit != 0)]
+
+
+def _byte_and_bit(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return (numbers >> 3).astype(np.intp), np.uint8(1) << (numbers.astype(np.uint8) & 7)

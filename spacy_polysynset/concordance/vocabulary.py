@@ -7,9 +7,10 @@ rare for the table, a number after those. Punctuation is no term, so a phrase is
 import math
 import re
 import unicodedata
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,12 @@ def plain(text: str) -> str:
     return text
 
 
+def _all_plain(words: list[str]) -> list[str]:
+    # One call for all the words is many times quicker than one each.
+    changed = iter(plain("\n".join(filterfalse(str.isascii, words))).split("\n"))
+    return [word if word.isascii() else next(changed) for word in words]
+
+
 class CorpusWords(NamedTuple):
     """What a concordance adds to a table's words."""
 
@@ -72,13 +79,9 @@ class Vocabulary:
             self.terms = np.r_[self.terms, corpus.rare_terms]
             self.counts = corpus.term_counts
         self._total = float(self.counts.sum()) + len(self.words)
-        self._ids = dict(zip(self.words, range(len(self.words)), strict=True))
-        # One call for all the words is many times quicker than one each.
-        self._plain = plain("\n".join(self.words)).split("\n")
-        self._accented: dict[str, list[int]] = defaultdict(list)
-        for number, (word, bare) in enumerate(zip(self.words, self._plain, strict=True)):
-            if word != bare:
-                self._accented[bare].append(number)
+        self._plain = _all_plain(self.words)
+        # The words are nearly in this order already, so sorting is quicker than hashing them.
+        self._by_plain = sorted(range(len(self.words)), key=self._plain.__getitem__)
 
     def count(self, word: int) -> int:
         return int(self.counts[self.terms[word]])
@@ -110,12 +113,17 @@ class Vocabulary:
 
     def _spelled(self, key: str) -> list[int]:
         """Accents that are typed count, if some word has them; those left out may be any."""
-        exact, bare = self._ids.get(key, 0), plain(key)
-        return [exact] if key != bare and exact else self._without_accents(bare)
+        bare = plain(key)
+        words = self._without_accents(bare)
+        exact = [word for word in words if self.words[word] == key]
+        return exact if key != bare and exact else words
 
     def _without_accents(self, bare: str) -> list[int]:
-        found = [self._ids.get(bare, 0), *self._accented.get(bare, ())]
-        return [word for word in found if word > UNKNOWN_ID]
+        """Return the words that are `bare` but for their accents, one with none first."""
+        order, key = self._by_plain, self._plain.__getitem__
+        found = order[bisect_left(order, bare, key=key) : bisect_right(order, bare, key=key)]
+        words = [word for word in found if word > UNKNOWN_ID]
+        return sorted(words, key=lambda word: self.words[word] != bare)
 
     def _split(self, text: str, longest: int) -> list[str]:
         """Cut "l'idee", "don't" or unspaced Chinese into the likeliest run of known words."""
