@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,7 @@ from spacy_polysynset.induce.synsets import induce_synsets
 from spacy_polysynset.induce.tags import tag_corpus
 from spacy_polysynset.induce.translations import keep_translations
 from spacy_polysynset.induce.vectors import learn_vectors
-from spacy_polysynset.induce.vocabulary import Side, learn_vocabulary
+from spacy_polysynset.induce.vocabulary import Side, learn_vocabulary, look_up_words
 from spacy_polysynset.rank.encoded import add_encoder
 from spacy_polysynset.rank.links import link_models
 from spacy_polysynset.rank.loose import loose_translations
@@ -44,7 +45,7 @@ from spacy_polysynset.table.storage import TABLE_FILE, check_replaceable, table_
 from spacy_polysynset.tally import Tally
 from spacy_polysynset.wordnet.digest import Digest, read_wordnet
 from spacy_polysynset.wordnet.inventory import pivot_wordnet, take_inventory
-from spacy_polysynset.workers import Workers, open_workers
+from spacy_polysynset.workers import Workers, open_workers, tuned_interpreter
 from spacy_polysynset.workspace import Workspace, file_stamp, open_workspace
 
 # Smaller corpora need every row for training, and help from the bundled table to align.
@@ -89,6 +90,7 @@ def build(
         pivot_wordnet(digests, pivot)
     network = WordEncoder(settings.encoder.model) if settings.encoder.model else None
     with (
+        tuned_interpreter(),
         open_workers(threads, scheduler) as workers,
         open_workspace(output, Path(work).expanduser().resolve() if work else None) as workspace,
     ):
@@ -97,25 +99,28 @@ def build(
         run = _Build(settings, digests, workspace, workers)
         corpus = run.encode(corpora, pivot)
         sides = run.find_units(corpus)
-        content = run.learn(corpus, sides, previous)
+        entries, members = run.learn(corpus, sides, previous)
+        # The table is compressed while the concordance is written.
+        content = workers.aside(table_bytes, entries, run.meta(corpus))
         if network:
             wordnet = pivot_wordnet(digests, pivot) if digests else None
             with workspace.timing("encoder"):
-                table, folder = Table.from_bytes(content), workspace.folder
-                content = add_encoder(
+                table, folder = Table.from_bytes(content()), workspace.folder
+                extended = add_encoder(
                     table, corpus, sides, wordnet, network, settings, folder, workers
                 )
-        if concordance:
-            arguments = output, Table.from_bytes(content), corpus, sides, run.workers
-            with workspace.timing("concordance"), replacing_concordance(*arguments):
-                write_table(output, content)
-        else:
-            write_table(output, content)
-            remove_concordance(output)
+            content = partial(bytes, extended)
+        with workspace.timing("writing"):
+            if concordance:
+                with replacing_concordance(output, content, corpus, sides, members, workers):
+                    write_table(output, content())
+            else:
+                write_table(output, content())
+                remove_concordance(output)
         if workspace.resumed:
             log(f"Resumed after: {', '.join(workspace.resumed)}")
         log("CPU seconds: " + ", ".join(f"{k} {v:.1f}" for k, v in workspace.seconds.items()))
-    return Table.from_bytes(content)
+    return Table.from_bytes(content())
 
 
 @dataclass
@@ -142,24 +147,36 @@ class _Build:
         )
 
         def encode() -> dict[str, Any]:
-            return {
-                "all": encode_corpora(corpora, pivot, folder, settings.corpus.max_length).pack()
-            }
+            arguments = corpora, pivot, folder, settings.corpus.max_length, self.workers
+            return {"all": encode_corpora(*arguments).pack()}
 
         return EncodedCorpus.unpack(self.workspace.stage("reading", inputs, encode)["all"], folder)
 
     def find_units(self, corpus: EncodedCorpus) -> dict[str, Side]:
         """Align the corpus, and learn its lemmas and phrases."""
         settings, stage, workers = self.settings, self.workspace.stage, self.workers
-        for language in corpus.others:
+        # Dictionaries are consulted while the aligner runs, and not at all on resuming after both.
+        start_looking_up = cache(
+            partial(workers.aside, look_up_words, corpus, settings.merge.inflections, workers)
+        )
+
+        def align(language: str) -> dict[str, Any]:
+            start_looking_up()
             rows = sum(shard.rows for shard in corpus.shards_with(language))
             is_seeded = settings.corpus.seed_alignment and rows < _SMALL_CORPUS_ROWS
             known = bundled_translations(corpus, language) if is_seeded else ()
-            arguments = corpus, language, settings.align, known, workers
+            return align_language(corpus, language, settings.align, known, workers)
+
+        def learn_lemmas() -> dict[str, Any]:
+            looked_up = start_looking_up()
+            return learn_vocabulary(corpus, looked_up(), settings.merge, workers)
+
+        for language in corpus.others:
             seeding = settings.align, settings.corpus.seed_alignment
-            stage(f"aligning-{language}", seeding, align_language, *arguments)
-        inputs = settings.merge.inflections, settings.merge.paradigms
-        found = stage("lemmas", inputs, learn_vocabulary, corpus, settings.merge, workers)
+            stage(f"aligning-{language}", seeding, align, language)
+        found = stage(
+            "lemmas", (settings.merge.inflections, settings.merge.paradigms), learn_lemmas
+        )
         self.report["lemmas"] = found["report"]
         sides = _sides(corpus, found)
         found = stage(
@@ -167,8 +184,10 @@ class _Build:
         )
         return _sides(corpus, found)
 
-    def learn(self, corpus: EncodedCorpus, sides: dict[str, Side], previous: Table | None) -> bytes:
-        """Induce the synsets and train their models. Return the table's bytes."""
+    def learn(
+        self, corpus: EncodedCorpus, sides: dict[str, Side], previous: Table | None
+    ) -> tuple[dict[str, Any], dict[str, Members]]:
+        """Induce the synsets and train their models. Return the table's entries and members."""
         settings, workers = self.settings, self.workers
         stage, timing = self.workspace.stage, self.workspace.timing
         pivot, weights = sides[corpus.pivot], settings.corpus.weights
@@ -217,7 +236,7 @@ class _Build:
             entries |= loose_translations(sides, pairs, translations)
             if inventory:
                 entries |= link_models(inventory, synsets, translations, members[corpus.pivot])
-        with timing("writing"):
+        with timing("naming"):
             self.report |= counted["report"] | synsets.report
             self.report["noise"] += sum(len(t.keys) for t in pairs.values()) - len(translations)
             self.report["calibration"] = entries.pop("calibration")
@@ -228,9 +247,9 @@ class _Build:
             for language in corpus.languages:
                 packed = _pack_language(readers[language], members[language], units[language])
                 entries |= prefixed(language, packed)
-            return table_bytes(entries, self._meta(corpus))
+        return entries, members
 
-    def _meta(self, corpus: EncodedCorpus) -> dict[str, Any]:
+    def meta(self, corpus: EncodedCorpus) -> dict[str, Any]:
         rows: Counter[str] = Counter()
         for shard in corpus.shards:
             rows[shard.corpus] += shard.rows

@@ -38,6 +38,7 @@ class ClusterWorkers(Workers):
             ) from error
 
     def close(self) -> None:
+        super().close()
         self._client.close()
 
     def share(self, path: Path) -> None:
@@ -87,8 +88,8 @@ def _check_worker(paths: list[Path], wanted: str) -> None:
             raise ClusterError(f"A worker cannot see {path}. It must be on shared storage.")
 
 
-# A worker unpacks a stage's shared arguments once.
-_unpack = lru_cache(maxsize=1)(pickle.loads)
+# A worker unpacks a stage's shared arguments once. Two stages may overlap.
+_unpack = lru_cache(maxsize=2)(pickle.loads)
 
 
 def _run(item: bytes, common: bytes, check: Callable[[], None]) -> Any:

@@ -1,5 +1,6 @@
 """Counting by integer key, and hashing to such keys."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -94,15 +95,15 @@ class Tally:
         return cls(keys[starts], np.add.reduceat(values[order], starts))
 
     @classmethod
-    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
-        total = None
+    def total(cls, tallies: Iterable["Tally"], most: float = np.inf) -> "Tally":
+        """Past `most` keys, those counted once are forgotten."""
+        running = _RunningTally(most)
         for tally in tallies:
-            total = tally if total is None else total + tally
-        return total or cls.of(np.zeros(0, np.int64))
+            running.add(tally)
+        return running.total()
 
     def __add__(self, other: "Tally") -> "Tally":
-        keys = np.concatenate([self.keys, other.keys])
-        return Tally.of(keys, np.concatenate([self.sums, other.sums]))
+        return Tally.total([self, other])
 
     def where(self, keep: np.ndarray) -> "Tally":
         return Tally(self.keys[keep], self.sums[keep])
@@ -117,6 +118,32 @@ class Tally:
         return sums
 
 
-def add_tallies(totals: dict[str, Tally], tallies: dict[str, Tally]) -> None:
-    for name, tally in tallies.items():
-        totals[name] = totals[name] + tally if name in totals else tally
+class _RunningTally:
+    """A sum of tallies. They wait until merging is worth a pass over the total so far."""
+
+    def __init__(self, most: float = np.inf) -> None:
+        self._most = most
+        self._parts: list[Tally] = []
+
+    def add(self, tally: Tally) -> None:
+        sizes = [len(part.keys) for part in self._parts]
+        if 2 * sum(sizes[1:]) > sum(sizes[:1]):
+            total = self.total()
+            self._parts = [total.where(total.sums > 1) if len(total.keys) > self._most else total]
+        self._parts.append(tally)
+
+    def total(self) -> Tally:
+        if len(self._parts) > 1:
+            keys = np.concatenate([part.keys for part in self._parts])
+            sums = np.concatenate([part.sums for part in self._parts])
+            self._parts.clear()
+            self._parts.append(Tally.of(keys, sums))
+        return self._parts[0] if self._parts else Tally.of(np.zeros(0, np.int64))
+
+
+def totals_by_name(results: Iterable[dict[str, Tally]]) -> dict[str, Tally]:
+    running: dict[str, _RunningTally] = defaultdict(_RunningTally)
+    for tallies in results:
+        for name, tally in tallies.items():
+            running[name].add(tally)
+    return {name: tallies.total() for name, tallies in running.items()}

@@ -1,10 +1,13 @@
 """Running one function over many shards."""
 
+import gc
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,6 +27,20 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+@contextmanager
+def tuned_interpreter() -> Iterator[None]:
+    """Set Python up for threads that mostly run compiled code, among many lasting objects."""
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
+    # Such a thread needs the GIL often and briefly. By default it may wait 5 ms each time.
+    sys.setswitchinterval(1e-4)
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)
+
+
 class Workers:
     """Threads. Results come in the order of the items, so reductions are repeatable."""
 
@@ -31,6 +48,7 @@ class Workers:
         if threads is not None and threads < 1:
             raise PolysynsetError(f"threads must be at least 1, not {threads}.")
         self.threads = threads or available_cores()
+        self._side_jobs = ThreadPoolExecutor(self.threads)
 
     def map(
         self, description: str, function: Callable[..., Result], items: Sequence[Any], *shared: Any
@@ -44,13 +62,22 @@ class Workers:
         """Like `map`, without a progress bar, and taking items only as they are needed."""
         with ThreadPoolExecutor(self.threads) as pool:
             tasks = (pool.submit(function, item, *shared) for item in items)
-            yield from in_order(tasks, lambda: self.threads)
+            yield from in_order(tasks, lambda: 2 * self.threads - 1)
+
+    def aside(self, function: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
+        """Start a short job on this machine, and return the call that waits for its result.
+
+        With a single thread, the job runs when its result is first asked for.
+        """
+        if self.threads == 1:
+            return cache(partial(function, *arguments))
+        return self._side_jobs.submit(function, *arguments).result
 
     def share(self, path: Path) -> None:
         """Declare that tasks need `path`. Threads see it already."""
 
     def close(self) -> None:
-        """Threads end with each call."""
+        self._side_jobs.shutdown(cancel_futures=True)
 
 
 def open_workers(threads: int | None, scheduler: str | None) -> closing[Workers]:

@@ -21,6 +21,7 @@ from spacy_polysynset.corpus import encoding
 from spacy_polysynset.corpus.chunks import split_chunks
 from spacy_polysynset.corpus.repeats import SeenPairs
 from spacy_polysynset.corpus.tokens import Tokenizer
+from spacy_polysynset.induce import contexts
 
 TWO = "en", "de"
 
@@ -91,6 +92,28 @@ def test_the_words_are_those_that_spacy_sees(language):
             assert [tokenizer.forms[i] for i in sentences[number]] == expected
 
     check()
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr", "it", "hu", "ar", "xx"])
+def test_plain_words_are_cut_as_spacy_cuts_them(language):
+    tokenizer, nlp = Tokenizer(language), spacy.blank(language)
+    words = ["bank", "Été", "größer", "kmh", *(rule.rstrip(".") for rule in nlp.tokenizer.rules)]
+    chunks = [word + mark for word in words if word.isalpha() for mark in ("", *",.;:?")]
+    sentences = tokenizer.encode(chunks)
+    for number, chunk in enumerate(chunks):
+        assert [tokenizer.forms[i] for i in sentences[number]] == [t.text for t in nlp(chunk)]
+
+
+def test_contexts_read_in_pieces_equal_those_read_at_once(example_table, monkeypatch):
+    monkeypatch.setattr(contexts, "_WORDS_AT_ONCE", 50)
+    reader, random = Table(example_table).part("en").reader, np.random.default_rng(0)
+    words = random.integers(len(reader.lexicon.words), size=2000) * (random.random(2000) > 0.1)
+    words[[0, -1]] = 0
+    units = reader.lexicon.segment(words)
+    units = units.take(random.permutation(np.flatnonzero(units.unit))[:150])
+    pieces = contexts.read_contexts(reader, words, units)
+    for found, expected in zip(pieces, reader.read(words, units), strict=True):
+        np.testing.assert_array_equal(found, expected)
 
 
 def test_a_repeated_pair_counts_once_whatever_its_case_or_shard(table_of, monkeypatch):

@@ -3,7 +3,7 @@
 import glob
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -19,11 +19,11 @@ from spacy_polysynset.corpus.shards import EncodedCorpus, Shard, separated
 from spacy_polysynset.errors import TableError
 from spacy_polysynset.files import replacing
 from spacy_polysynset.induce.links import ShardLinks
+from spacy_polysynset.induce.members import Members
 from spacy_polysynset.induce.tags import Tags
 from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.ragged import Ragged
 from spacy_polysynset.table import Table
-from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import UNKNOWN_ID
 from spacy_polysynset.tally import Tally, pair_keys, rank_within
 from spacy_polysynset.words import NUMBER, normalise
@@ -60,12 +60,16 @@ def check_concordance_replaceable(table_folder: Path) -> None:
 @contextmanager
 def replacing_concordance(
     table_folder: Path,
-    table: Table,
+    table_content: Callable[[], bytes],
     corpus: EncodedCorpus,
     sides: dict[str, Side],
+    members: dict[str, Members],
     workers: Workers,
 ) -> Iterator[None]:
-    """Write the concordance in full, and put it in place once the block has written the table."""
+    """Write the concordance in full, and put it in place once the block has written the table.
+
+    `table_content` is not called until the end, so it may wait for work that is still going on.
+    """
     check_concordance_replaceable(table_folder)
     path = concordance_path(table_folder)
     _remove_leftovers(path)
@@ -74,7 +78,7 @@ def replacing_concordance(
         scratch.touch(0o600)
         try:
             with closing(sqlite3.connect(scratch)) as database:
-                _write(database, table, corpus, sides, workers)
+                _write(database, table_content, corpus, sides, members, workers)
         except sqlite3.OperationalError as error:
             raise TableError(f"{path} could not be written: {error}.") from error
         yield
@@ -96,9 +100,10 @@ def _remove_leftovers(path: Path) -> None:
 
 def _write(
     database: sqlite3.Connection,
-    table: Table,
+    table_content: Callable[[], bytes],
     corpus: EncodedCorpus,
     sides: dict[str, Side],
+    members: dict[str, Members],
     workers: Workers,
 ) -> None:
     def put(name: str, value: object) -> None:
@@ -107,10 +112,9 @@ def _write(
 
     database.executescript(SCHEMA)
     numberings, rare_terms, counts = {}, {}, {}
-    for number, language in enumerate(table.languages):
+    for number, language in enumerate(corpus.languages):
         form_terms, rare = _assign_terms(corpus.forms[language], sides[language])
-        members = _number_members(table.part(language))
-        numberings[language] = _Numbering(number, form_terms, members)
+        numberings[language] = _Numbering(number, form_terms, _number_members(members[language]))
         rare_terms[language] = np.array(list(rare.values()), np.int64)
         counts[language] = np.zeros(len(sides[language].lexicon.words) + len(rare), np.int64)
         put(f"{language}/forms", corpus.forms[language])
@@ -134,7 +138,7 @@ def _write(
         put(f"{name}/terms", pack([numbering.form_terms, rare_terms[name], counts[name]]))
     segments = {name: index.segments for name, index in indexes.items()}
     meta = {"rows": first_row, "longest": longest, "files": corpus.files, "segments": segments}
-    put("meta", {"fingerprint": table.fingerprint, **meta})
+    put("meta", {"fingerprint": Table.from_bytes(table_content()).fingerprint, **meta})
     # This also waits for the disk, so a full one shows before the table is replaced.
     database.commit()
 
@@ -172,9 +176,9 @@ def _assign_terms(forms: list[str], side: Side) -> tuple[np.ndarray, dict[str, i
     return np.array(terms, np.int32), rare
 
 
-def _number_members(part: LanguagePart) -> Tally:
-    numbers = rank_within(part.synsets, np.zeros(len(part.synsets))) + 1
-    return Tally.of(pair_keys(part.units, part.synsets), _narrow(numbers))
+def _number_members(members: Members) -> Tally:
+    numbers = rank_within(members.synset, np.zeros(len(members.synset))) + 1
+    return Tally.of(pair_keys(members.unit, members.synset), _narrow(numbers))
 
 
 def _index_shard(shard: Shard, numberings: dict[str, _Numbering]) -> _ShardIndex:

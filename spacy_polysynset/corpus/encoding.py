@@ -2,9 +2,10 @@
 
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +15,10 @@ from spacy_polysynset.corpus.shards import EncodedCorpus, Shard, sentence_starts
 from spacy_polysynset.corpus.tokens import Tokenizer, unescape
 from spacy_polysynset.errors import CorpusError
 from spacy_polysynset.progress import track
-from spacy_polysynset.ragged import Ragged
+from spacy_polysynset.ragged import Ragged, offsets_of
 from spacy_polysynset.tally import scramble
 from spacy_polysynset.words import base_language
+from spacy_polysynset.workers import Workers
 
 SHARD_ROWS = 20_000
 # No token is this long on average, so longer texts are skipped without being tokenised.
@@ -37,7 +39,7 @@ def choose_pivot(corpora: Sequence[Corpus], wanted: str | None) -> str:
 
 
 def encode_corpora(
-    corpora: Sequence[Corpus], pivot: str, folder: Path, max_length: int
+    corpora: Sequence[Corpus], pivot: str, folder: Path, max_length: int, workers: Workers
 ) -> EncodedCorpus:
     for corpus in corpora:
         rivals = [lang for lang in corpus.languages if base_language(lang) == base_language(pivot)]
@@ -48,12 +50,10 @@ def encode_corpora(
             )
     # Shards of other input may be left from a build that was cut short.
     shutil.rmtree(folder, ignore_errors=True)
-    encoder = _Encoder(pivot, folder, max_length)
+    encoder = _Encoder(pivot, folder, max_length, workers)
     # A repeated pair stays in the row that has the most languages.
     for corpus in sorted(corpora, key=lambda corpus: -len(corpus.languages)):
-        rows = iter(corpus.rows())
-        batches = iter(lambda: list(islice(rows, SHARD_ROWS)), [])  # noqa: B023
-        for batch in track(batches, f"Reading {corpus.name}"):
+        for batch in track(_batches(iter(corpus.rows()), workers), f"Reading {corpus.name}"):
             encoder.add(batch, corpus)
         encoder.skipped.update(corpus.skipped)
     skipped = dict(+encoder.skipped)
@@ -76,11 +76,30 @@ def encode_corpora(
     )
 
 
+def _batches(rows: Iterator[Row], workers: Workers) -> Iterator[list[Row]]:
+    """Yield a shard's worth of rows, reading the next meanwhile."""
+    batch = list(islice(rows, SHARD_ROWS))
+    while batch:
+        following = workers.aside(list, islice(rows, SHARD_ROWS))
+        yield batch
+        batch = following()
+
+
+class _Text(NamedTuple):
+    """One language of some rows. Sentences that are too long are left empty."""
+
+    sentences: Ragged
+    spaces: np.ndarray
+    hashes: np.ndarray
+    too_long: int
+
+
 class _Encoder:
-    def __init__(self, pivot: str, folder: Path, max_length: int) -> None:
+    def __init__(self, pivot: str, folder: Path, max_length: int, workers: Workers) -> None:
         self.pivot = pivot
         self.folder = folder
         self.max_length = max_length
+        self.workers = workers
         self.tokenizers: dict[str, Tokenizer] = {}
         self.hashers: dict[str, SentenceHasher] = defaultdict(SentenceHasher)
         self.seen: dict[str, SeenPairs] = defaultdict(SeenPairs)
@@ -94,8 +113,14 @@ class _Encoder:
         self.skipped[f"rows without the pivot ({self.pivot})"] += len(rows) - len(complete)
         rows = complete
         languages = [self.pivot, *sorted(set(corpus.languages) - {self.pivot})]
-        sides = {language: self._tokenise(rows, language) for language in languages}
-        kept = self._new_pairs({language: side[0] for language, side in sides.items()})
+        for language in languages:
+            if language not in self.tokenizers:
+                self.tokenizers[language] = Tokenizer(language)
+        jobs = [self.workers.aside(self._tokenise, rows, language) for language in languages]
+        sides = {language: job() for language, job in zip(languages, jobs, strict=True)}
+        too_long = sum(side.too_long for side in sides.values())
+        self.skipped[f"sentences of over {self.max_length} tokens"] += too_long
+        kept = self._new_pairs(sides)
         if not kept:
             return
         kept = {self.pivot: np.logical_or.reduce(list(kept.values())), **kept}
@@ -104,13 +129,12 @@ class _Encoder:
         number = len(self.shards)
         shard = Shard(self.folder / f"{number:06}", number, corpus.name, len(rows), list(kept))
         for language, keep in kept.items():
-            sentences, spaces = sides[language]
-            wanted = keep[sentences.owners]
-            sentences = sentences.where(wanted).take(numbers)
+            sentences, spaces, *_ = sides[language]
+            wanted = keep.repeat(sentences.lengths)
             shard.save(
                 f"text.{language}",
-                forms=sentences.values,
-                offsets=sentences.offsets,
+                forms=sentences.values[wanted],
+                offsets=offsets_of((sentences.lengths * keep)[numbers]),
                 spaces=spaces[wanted],
             )
         files = [self.files.setdefault(row.file, len(self.files)) for row in rows]
@@ -118,9 +142,8 @@ class _Encoder:
         self._keep_analyses(rows, shard)
         self.shards.append(shard)
 
-    def _tokenise(self, rows: list[Row], language: str) -> tuple[Ragged, np.ndarray]:
-        if language not in self.tokenizers:
-            self.tokenizers[language] = Tokenizer(language)
+    def _tokenise(self, rows: list[Row], language: str) -> _Text:
+        tokenizer = self.tokenizers[language]
         texts = [
             " ".join(row.tokens[language])
             if language in row.tokens
@@ -128,28 +151,25 @@ class _Encoder:
             for row in rows
         ]
         limit = self.max_length * _MAX_CHARACTERS_PER_TOKEN
-        sentences, spaces = self.tokenizers[language].encode_spaced(
+        sentences, spaces = tokenizer.encode_spaced(
             text if len(text) <= limit else "" for text in texts
         )
         too_long = sentences.lengths > self.max_length
         count = int(too_long.sum()) + sum(len(text) > limit for text in texts)
-        self.skipped[f"sentences of over {self.max_length} tokens"] += count
-        keep = ~too_long[sentences.owners]
-        return sentences.where(keep), spaces[keep]
+        keep = (~too_long).repeat(sentences.lengths)
+        sentences = Ragged(sentences.values[keep], offsets_of(sentences.lengths * ~too_long))
+        hashes = self.hashers[language](sentences, tokenizer.forms)
+        return _Text(sentences, spaces[keep], hashes, count)
 
-    def _new_pairs(self, sides: dict[str, Ragged]) -> dict[str, np.ndarray]:
+    def _new_pairs(self, sides: dict[str, _Text]) -> dict[str, np.ndarray]:
         """Mark, for each language but the pivot, the rows that add a sentence pair."""
-        hashes = {
-            language: self.hashers[language](sentences, self.tokenizers[language].forms)
-            for language, sentences in sides.items()
-        }
+        hashes = {language: side.hashes for language, side in sides.items()}
+        lengths = {language: side.sentences.lengths for language, side in sides.items()}
         kept = {}
         for language in list(sides)[1:]:
-            present = (sides[self.pivot].lengths > 0) & (sides[language].lengths > 0)
+            present = (lengths[self.pivot] > 0) & (lengths[language] > 0)
             # Tools fill untranslated segments with the source. A word or two may truly be the same.
-            is_copy = (
-                present & (hashes[self.pivot] == hashes[language]) & (sides[language].lengths > 2)
-            )
+            is_copy = present & (hashes[self.pivot] == hashes[language]) & (lengths[language] > 2)
             self.skipped["pairs whose sides are the same text"] += int(is_copy.sum())
             present &= ~is_copy
             is_new = self.seen[language].admit(

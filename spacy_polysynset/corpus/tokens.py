@@ -4,8 +4,8 @@ import html
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse, pairwise
 
 import numpy as np
 
@@ -27,6 +27,9 @@ _SPLIT_APOSTROPHES = {
 }
 _BACKTICK_APOSTROPHE = re.compile(r"(?<=\w)`(?=\w)")
 _ENTITY = re.compile(r"&(?:apos|quot|amp|lt|gt|#\d{2,4});")
+# Most chunks are a word of Latin letters, alone or before a mark. No language's rules cut such a
+# word, unless they list it as a special case.
+_PLAIN_CHUNK = re.compile(r"([A-Za-zÀ-ÖØ-öø-ÿ][a-zß-öø-ÿ]{2,})([,.;:?]?)")
 # Bounds the cache on corpora whose whitespace chunks rarely repeat.
 _MAX_CACHED_CHUNKS = 1_000_000
 
@@ -52,6 +55,8 @@ class Tokenizer:
         if isinstance(self._spacy, RuleTokenizer):
             # Shapes, norms and flags take as long as the tokenising, and are not needed.
             self._spacy.vocab.lex_attr_getters = {}
+            self._special_cases = self._spacy.rules
+            self._loose_marks = {mark for mark in ",.;:?" if len(self._spacy(f"xyzw{mark}")) == 2}
         # Tokens are kept as int32 codes: the form id, then one bit for a following space.
         self._chunk_codes: dict[str, bytes] = {}
         pattern = _SPLIT_APOSTROPHES.get(base_language(language))
@@ -74,24 +79,40 @@ class Tokenizer:
         known = self._chunk_codes
         if len(known) > _MAX_CACHED_CHUNKS:
             known.clear()
-        self._learn([chunk for chunk in distinct if chunk not in known])
+        self._learn(list(filterfalse(known.__contains__, distinct)))
         packed = list(map(known.__getitem__, distinct))
         codes = np.frombuffer(b"".join(packed), np.int32)
         tokens = Ragged(codes, offsets_of(map(len, packed)) // codes.itemsize).take(chunks.values)
         return Ragged(tokens.values, tokens.offsets[chunks.offsets])
 
     def _learn(self, chunks: list[str]) -> None:
-        """Tokenise new chunks in one call. A line break is a token, so no rule reaches past it."""
+        plain = list(map(self._cut_plain, chunks))
+        others = self._cut([chunk for chunk, cut in zip(chunks, plain, strict=True) if not cut])
+        for chunk, tokens in zip(chunks, plain, strict=True):
+            codes = array("i", [self._form_id(token) << 1 for token in tokens or next(others)])
+            codes[-1] |= 1
+            self._chunk_codes[chunk] = codes.tobytes()
+
+    def _cut_plain(self, chunk: str) -> Sequence[str]:
+        """Return the tokens of a chunk that needs no tokeniser; otherwise none."""
+        match = _PLAIN_CHUNK.fullmatch(chunk)
+        if not match or chunk in self._special_cases or match[1] in self._special_cases:
+            return ()
+        if not match[2]:
+            return (chunk,)
+        return match.groups() if match[2] in self._loose_marks else ()
+
+    def _cut(self, chunks: list[str]) -> Iterator[list[str]]:
+        """Tokenise chunks in one call. A line break is a token, so no rule reaches past it."""
         text = "\n".join([*chunks, ""])
         edges = offsets_of(self._spacy(text).to_array("LENGTH").astype(np.int64)).tolist()
-        codes, waiting = array("i"), iter(chunks)
+        tokens: list[str] = []
         for start, end in pairwise(edges):
-            if text[start] != "\n":
-                codes.append(self._form_id(text[start:end]) << 1)
-                continue
-            codes[-1] |= 1
-            self._chunk_codes[next(waiting)] = codes.tobytes()
-            del codes[:]
+            if text[start] == "\n":
+                yield tokens
+                tokens = []
+            else:
+                tokens.append(text[start:end])
 
     def _encode_whole(self, text: str) -> list[int]:
         doc = self._spacy(" ".join(text.split())) if text else []

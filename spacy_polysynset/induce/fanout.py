@@ -12,7 +12,7 @@ from spacy_polysynset.induce.links import ShardLinks
 from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.ragged import expand
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
-from spacy_polysynset.tally import Tally, add_tallies, chance, key_pairs, pair_keys
+from spacy_polysynset.tally import Tally, chance, key_pairs, pair_keys, totals_by_name
 from spacy_polysynset.workers import Workers
 
 # Rows of a large corpus that no model trains on, so that its probabilities can be checked.
@@ -56,18 +56,12 @@ class ProtoSynsets(NamedTuple):
         )
 
 
-class FanoutCounts(NamedTuple):
-    """By language; each tally has a plain count and one weighted by corpus."""
+def fan_out(shard: Shard, sides: dict[str, Side], weights: dict[str, float]) -> dict[str, Tally]:
+    """Save the shard's proto-synsets, and count them.
 
-    units: dict[str, Tally]
-    # Keyed by the pivot's unit and its partner.
-    pairs: dict[str, Tally]
-    proto_synsets: int
-    with_phrases: int
-
-
-def fan_out(shard: Shard, sides: dict[str, Side], weights: dict[str, float]) -> FanoutCounts:
-    """Save the shard's proto-synsets, and count them."""
+    "units/de" and "pairs/de" (a pivot unit and its partner) have a plain count and one weighted
+    by corpus. "phrasal" counts the proto-synsets without a phrase (0) and with one (1).
+    """
 
     def count(keys: np.ndarray) -> Tally:
         tally = Tally.of(keys)
@@ -78,7 +72,7 @@ def fan_out(shard: Shard, sides: dict[str, Side], weights: dict[str, float]) -> 
     ProtoSynsets(source, np.full(len(source.start), -1)).save(shard, pivot.language)
     is_linked = np.zeros(len(source.start), bool)
     has_phrase = source.end - source.start > 1
-    units, pairs = {pivot.language: count(source.unit)}, {}
+    tallies = {f"units/{pivot.language}": count(source.unit)}
     for language in shard.languages[1:]:
         side = sides[language]
         target = side.lexicon.segment(side.words(shard))
@@ -87,21 +81,19 @@ def fan_out(shard: Shard, sides: dict[str, Side], weights: dict[str, float]) -> 
         ProtoSynsets(target, partner).save(shard, language)
         linked = target.take(partner >= 0)
         partner = partner[partner >= 0]
-        units[language] = count(target.unit)
-        pairs[language] = count(pair_keys(source.unit[partner], linked.unit))
+        tallies[f"units/{language}"] = count(target.unit)
+        tallies[f"pairs/{language}"] = count(pair_keys(source.unit[partner], linked.unit))
         is_linked[partner] = True
         has_phrase[partner] |= linked.end - linked.start > 1
-    return FanoutCounts(units, pairs, int(is_linked.sum()), int((is_linked & has_phrase).sum()))
+    return tallies | {"phrasal": Tally.of(has_phrase[is_linked].astype(np.int64))}
 
 
 def count_proto_synsets(
     corpus: EncodedCorpus, sides: dict[str, Side], weights: dict[str, float], workers: Workers
 ) -> dict[str, Any]:
-    totals: dict[str, Tally] = {}
-    report = {"proto_synsets": 0, "with_phrases": 0}
-    for counts in workers.map("Fanning out", fan_out, corpus.shards, sides, weights):
-        add_tallies(totals, prefixed("units", counts.units) | prefixed("pairs", counts.pairs))
-        report = {name: total + getattr(counts, name) for name, total in report.items()}
+    totals = totals_by_name(workers.map("Fanning out", fan_out, corpus.shards, sides, weights))
+    without, with_phrases = totals.pop("phrasal").get(np.arange(2)).tolist()
+    report = {"proto_synsets": without + with_phrases, "with_phrases": with_phrases}
     entries: dict[str, Any] = {"report": report}
     for name, tally in totals.items():
         entries |= prefixed(name, vars(tally))

@@ -1,6 +1,6 @@
 """Counting each synset's members in the tagged corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +43,9 @@ class Members:
     def _numbers(self) -> Tally:
         return Tally.of(pair_keys(self.unit, self.synset), np.arange(1, len(self.unit) + 1))
 
+    def take(self, which: np.ndarray) -> "Members":
+        return Members(**{part.name: getattr(self, part.name)[which] for part in fields(self)})
+
     def find(self, unit: np.ndarray, synset: np.ndarray) -> np.ndarray:
         """Return the number of each member, or -1."""
         return self._numbers.get(pair_keys(unit, synset)) - 1
@@ -78,14 +81,23 @@ def count_members(
     shown = shown_forms(side, unit, member_of, form, forms.sums[:, 0])
     verbs = np.flatnonzero(pos[:, PARTS_OF_SPEECH.index("VERB")] > 0.6)
     shown[verbs] = verb_lemmas(lexicon, unit[verbs], synset[verbs]) if number else unit[verbs]
-    columns = [column[keep] for column in (unit, synset, count, weight + 0.2, shown, case, pos)]
+    found = Members(
+        unit=unit, synset=synset, count=count, weight=weight + 0.2, shown=shown, case=case, pos=pos
+    ).take(keep)
+    idle = _senseless(side, found, uses)
+    members = Members(**{k: np.concatenate([v, getattr(idle, k)]) for k, v in vars(found).items()})
+    return members.take(np.lexsort((-members.weight, members.unit)))
 
-    tagged = np.bincount(columns[0], columns[3], lexicon.unit_count)[: len(lexicon.words)]
+
+def _senseless(side: Side, members: Members, uses: Tally) -> Members:
+    """Give synset 0 to the stop words that are mostly left untagged."""
+    lexicon = side.lexicon
+    tagged = np.bincount(members.unit, members.weight, lexicon.unit_count)[: len(lexicon.words)]
     total = uses.get(np.arange(len(tagged)))[:, 1]
     is_stop = stop_words(side.language, lexicon.words) | ~lexicon.is_content
-    idle = np.flatnonzero(is_stop & (tagged > 0) & (tagged < _MOSTLY_SENSELESS * total))
-    any_pos = np.full((len(idle), len(PARTS_OF_SPEECH)), 1 / len(PARTS_OF_SPEECH))
-    senseless = idle, 0 * idle, 0 * idle, (total - tagged)[idle], idle, 0 * idle, any_pos
-    columns = [np.concatenate(parts) for parts in zip(columns, senseless, strict=True)]
-    order = np.lexsort((-columns[3], columns[0]))
-    return Members(*(column[order] for column in columns))
+    unit = np.flatnonzero(is_stop & (tagged > 0) & (tagged < _MOSTLY_SENSELESS * total))
+    zeros, weight = np.zeros_like(unit), (total - tagged)[unit]
+    pos = np.full((len(unit), len(PARTS_OF_SPEECH)), 1 / len(PARTS_OF_SPEECH))
+    return Members(
+        unit=unit, synset=zeros, count=zeros, weight=weight, shown=unit, case=zeros, pos=pos
+    )

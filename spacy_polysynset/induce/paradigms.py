@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from itertools import combinations
-from os.path import commonprefix
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -34,11 +33,10 @@ def learn_paradigms(
     free: np.ndarray,
 ) -> np.ndarray:
     """Return `lemma_of` with each `free` word moved to the lemma of its likeliest other form."""
-    pairs = _similar_forms(words, counts, profiles)
-    changes = [_change(words[a], words[b]) for a, b in pairs]
-    support = Counter(changes)
-    rarer, commoner = np.array(pairs, np.int64).reshape(-1, 2).T
-    recurrence = np.array([support[change] for change in changes])
+    changes = _similar_forms(words, counts, profiles)
+    support = Counter(changes.values())
+    rarer, commoner = np.array(list(changes), np.int64).reshape(-1, 2).T
+    recurrence = np.array([support[change] for change in changes.values()])
     overlap = row_dots(profiles, rarer, profiles, commoner)
     plausible = (recurrence >= _MIN_PAIRS) & (overlap >= _MIN_OVERLAP)
 
@@ -47,9 +45,9 @@ def learn_paradigms(
     for word in np.flatnonzero(free).tolist():
         paradigms[lemma_of[word]].append(word)
     anchored = set(lemma_of[~free].tolist())
-    for pair in np.argsort(-overlap * np.log1p(recurrence), kind="stable"):
-        if not plausible[pair]:
-            continue
+    plausible &= lemma_of[rarer] != lemma_of[commoner]
+    order = np.argsort(-overlap * np.log1p(recurrence), kind="stable")
+    for pair in order[plausible[order]].tolist():
         moving, staying = lemma_of[rarer[pair]], lemma_of[commoner[pair]]
         if staying not in anchored and (
             moving in anchored or len(words[moving]) < len(words[staying])
@@ -100,8 +98,8 @@ def join_inflected_lemmas(
 
 def _similar_forms(
     words: list[str], counts: np.ndarray, profiles: csr_array
-) -> list[tuple[int, int]]:
-    """Pair the words that begin alike and share a main translation, the rarer first."""
+) -> dict[tuple[int, int], frozenset[str]]:
+    """Map pairs that begin alike and share a main translation, the rarer first, to their change."""
     entries = profiles.tocoo()
     main = rank_within(entries.row, entries.data) < 2
     order = np.argsort(-counts[entries.row[main]], kind="stable")
@@ -109,18 +107,19 @@ def _similar_forms(
     for word, translation in np.c_[entries.row[main], entries.col[main]][order].tolist():
         if words[word].isalpha():
             rivals[translation, words[word][:MIN_STEM]].append(word)
-    return list(
-        dict.fromkeys(
-            (rarer, commoner)
-            for forms in rivals.values()
-            for commoner, rarer in combinations(forms[:_MAX_RIVAL_FORMS], 2)
-            if _change(words[rarer], words[commoner])
-        )
-    )
+    return {
+        (rarer, commoner): change
+        for forms in rivals.values()
+        for commoner, rarer in combinations(forms[:_MAX_RIVAL_FORMS], 2)
+        if (change := _change(words[rarer], words[commoner]))
+    }
 
 
 def _stem_length(first: str, second: str) -> int:
-    return len(commonprefix([first, second]))  # noqa: RUF071
+    length = min(len(first), len(second))
+    while not second.startswith(first[:length]):
+        length -= 1
+    return length
 
 
 def _change(first: str, second: str) -> frozenset[str]:

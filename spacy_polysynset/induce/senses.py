@@ -12,6 +12,7 @@ from spacy_polysynset.progress import track
 from spacy_polysynset.ragged import expand
 from spacy_polysynset.settings import MergeSettings
 from spacy_polysynset.table.context import unit_rows
+from spacy_polysynset.tally import pair_keys
 
 # Clusters merge while their mean affinity is above this. One too slight to stand alone joins its
 # nearest if their affinity is above the second figure, and is otherwise dropped as noise.
@@ -31,57 +32,81 @@ class Affinities:
     topic_trust: np.ndarray
     root_pos: np.ndarray
 
-    def terms(self, unit: int) -> dict[str, np.ndarray]:
-        """Return one square matrix for each kind of evidence."""
-        first, last = self.translations.offsets[unit : unit + 2]
-        own = slice(first, last)
-        back_trust = np.sqrt(np.outer(self.back.trust[own], self.back.trust[own]))
-        topic_trust = np.outer(self.topic_trust[own], self.topic_trust[own])
-        paraphrases = _dense_rows(self.back.shares, self.translations.target[own], without=unit)
+    def terms(self, own: np.ndarray) -> dict[str, np.ndarray]:
+        """`own` has a row of translations per unit. Return each kind of evidence as squares."""
+        back_trust = np.sqrt(_products(self.back.trust[own]))
+        topic_trust = _products(self.topic_trust[own])
         terms = {
-            "paraphrases": back_trust * 3.0 * (np.sqrt(_cosines(unit_rows(paraphrases))) - 0.3),
+            "paraphrases": back_trust * 3.0 * (np.sqrt(self._shared_paraphrases(own)) - 0.3),
             "meaning": back_trust * 2.0 * (_cosines(self.back.meanings[own]) - 0.45),
             "topic": topic_trust * 3.5 * (_cosines(self.topics[own]) - 0.52 * topic_trust),
             "pos": -5.0 * (0.95 - _cosines(self.root_pos[own])).clip(0),
-            "rows": self._shared_rows(first, last),
+            "rows": self._shared_rows(own),
         }
-        if self.concepts and (posteriors := self.concepts.block(first, last)).shape[1] > 1:
-            terms["wordnet"] = 2.5 * (_cosines(np.sqrt(posteriors)) - 0.75)
+        if concepts := self.concepts:
+            starts, ends = concepts.offsets[own], concepts.offsets[own + 1]
+            places, rows, _ = expand(starts.ravel(), ends.ravel())
+            roots = np.sqrt(concepts.posteriors[places])
+            cosines = _sparse_cosines(roots, rows, concepts.concepts[places], own.shape)
+            terms["wordnet"] = 2.5 * (cosines - 0.75) * (ends - starts > 1)[..., None]
         return terms
 
-    def _shared_rows(self, first: int, last: int) -> np.ndarray:
+    def _shared_paraphrases(self, own: np.ndarray) -> np.ndarray:
+        """Compare the other units that two translations also translate."""
+        shares = self.back.shares[self.translations.target[own.ravel()]].tocoo()
+        values = shares.data * (shares.col != self.translations.pivot[own.ravel()][shares.row])
+        values /= np.sqrt(np.bincount(shares.row, values**2) + 1e-12)[shares.row]
+        return _sparse_cosines(values, shares.row, shares.col, own.shape)
+
+    def _shared_rows(self, own: np.ndarray) -> np.ndarray:
         """Compare how often two translations met in one row with how often chance would have it."""
-        together = self.together
-        places, rows, _ = expand(together.indptr[first:last], together.indptr[first + 1 : last + 1])
-        met = np.zeros((last - first, last - first))
-        met[rows, together.indices[places] - first] = together.data[places]
-        language = self.translations.language[first:last]
-        same = (language[:, None] == language).astype(float)
+        together = self.together[own.ravel()].tocoo()
+        unit, row = np.divmod(together.row, own.shape[1])
+        met = np.zeros((*own.shape, own.shape[1]))
+        met[unit, row, together.col - own[unit, 0]] = together.data
+        same = _same(self.translations.language[own]).astype(float)
         chances = met @ same
-        expected = chances * chances.T / (same @ chances + 1e-9)
-        direct = np.log((met + 1.5) / (expected + 1.5)) + met / (np.minimum(chances, chances.T) + 2)
+        expected = chances * chances.mT / (same @ chances + 1e-9)
+        direct = np.log((met + 1.5) / (expected + 1.5)) + met / (
+            np.minimum(chances, chances.mT) + 2
+        )
         # Two words of one language never meet, but synonyms meet the same third words.
-        meetings = met.sum(axis=1)
+        meetings = met.sum(axis=2)
         trust = np.sqrt(meetings / (meetings + 8))
-        indirect = np.outer(trust, trust) * (_cosines(unit_rows(np.sqrt(met))) - 0.45)
+        indirect = _products(trust) * (
+            _cosines(np.sqrt(met / (meetings[..., None] + 1e-12))) - 0.45
+        )
         # Where two languages share no row, translations that each take most uses must overlap.
-        weights = self.translations.weight[first:last]
+        weights = self.translations.weight[own][..., None]
         shares = weights / (same @ weights)
-        forced = (shares[:, None] + shares - 1).clip(0) * (same @ chances == 0)
+        forced = (shares + shares.mT - 1).clip(0) * (same @ chances == 0)
         return np.where(same, 2.0 * indirect, 1.2 * direct + 2.0 * forced)
 
 
+def _products(values: np.ndarray) -> np.ndarray:
+    return values[:, :, None] * values[:, None]
+
+
+def _same(values: np.ndarray) -> np.ndarray:
+    return values[:, :, None] == values[:, None]
+
+
 def _cosines(rows: np.ndarray) -> np.ndarray:
-    return rows @ rows.T
+    return rows @ rows.mT
 
 
-def _dense_rows(matrix: csr_array, rows: np.ndarray, without: int) -> np.ndarray:
-    """Return some rows of a sparse matrix, with only the columns that they use."""
-    places, owners, _ = expand(matrix.indptr[rows], matrix.indptr[rows + 1])
-    columns, which = np.unique(matrix.indices[places], return_inverse=True)
-    dense = np.zeros((len(rows), len(columns)), np.float32)
-    dense[owners, which] = matrix.data[places]
-    return dense * (columns != without)
+def _sparse_cosines(
+    values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]
+) -> np.ndarray:
+    """`_cosines` for a sparse matrix with `shape[1]` rows for each of `shape[0]` units."""
+    units, size = shape
+    # With columns of its own, a unit's rows meet no other's.
+    distinct, columns = np.unique(pair_keys(rows // size, columns), return_inverse=True)
+    matrix = csr_array((values, (rows, columns)), (units * size, len(distinct)))
+    products = (matrix @ matrix.T).tocoo()
+    cosines = np.zeros((units * size, size), np.float32)
+    cosines[products.row, products.col % size] = products.data
+    return cosines.reshape(units, size, size)
 
 
 def measure_affinities(
@@ -99,65 +124,75 @@ def cluster_senses(affinities: Affinities, settings: MergeSettings) -> np.ndarra
     """Return each translation's sense, named by one of its translations; -1 for noise."""
     translations = affinities.translations
     sense_of = np.arange(len(translations))
-    offsets = translations.offsets
-    for unit in track(np.flatnonzero(np.diff(offsets) > 1).tolist(), "Finding senses"):
-        own = slice(offsets[unit], offsets[unit + 1])
-        terms, language = affinities.terms(unit), translations.language[own]
+    sizes = np.diff(translations.offsets)
+    # Units with equally many translations are clustered together.
+    for size in track(np.unique(sizes[sizes > 1]).tolist(), "Finding senses"):
+        own = translations.offsets[:-1][sizes == size, None] + np.arange(size)
+        terms = affinities.terms(own)
         if settings.synonyms:
             affinity = np.asarray(sum(terms.values()))
         else:
-            affinity = np.where(language[:, None] == language, -1e9, terms["rows"] + _MERGE_ABOVE)
+            affinity = np.where(
+                _same(translations.language[own]), -1e9, terms["rows"] + _MERGE_ABOVE
+            )
         clusters = _Clusters(affinity, translations.count[own], translations.weight[own])
         clusters.merge_while_above(_MERGE_ABOVE)
         clusters.settle_slight_ones(settings.max_senses)
-        sense_of[own] = np.where(clusters.labels < 0, -1, clusters.labels + own.start)
+        sense_of[own] = np.where(clusters.labels < 0, -1, clusters.labels + own[:, :1])
     return sense_of
 
 
 class _Clusters:
-    """Average linkage: clusters must agree as wholes to merge, so none snowballs."""
+    """Average linkage: clusters must agree as wholes to merge, so none snowballs.
+
+    Every array has a row per unit, and each step takes one cluster from each of some units.
+    """
 
     def __init__(self, affinity: np.ndarray, counts: np.ndarray, weights: np.ndarray) -> None:
+        self.units, own = map(np.arange, counts.shape)
         self.affinity = affinity.astype(np.float64)
-        np.fill_diagonal(self.affinity, -np.inf)
-        self.labels = np.arange(len(counts))
+        self.affinity[:, own, own] = -np.inf
+        self.labels = np.tile(own, (len(counts), 1))
         self.counts, self.weights = counts.copy(), weights.copy()
         self.votes = np.sqrt(weights)
 
     def merge_while_above(self, threshold: float) -> None:
-        while True:
-            first, second = divmod(int(self.affinity.argmax()), len(self.labels))
-            if self.affinity[first, second] <= threshold:
-                return
-            self._merge(first, second)
+        units = self.units
+        while len(units):
+            closest = self.affinity[units].reshape(len(units), -1).argmax(axis=1)
+            first, second = np.divmod(closest, self.labels.shape[1])
+            is_close = self.affinity[units, first, second] > threshold
+            units = units[is_close]
+            self._merge(units, first[is_close], second[is_close])
 
     def settle_slight_ones(self, most: int) -> None:
-        total = self.weights.sum()
-        for cluster in self.weights.argsort(kind="stable").tolist():
-            remaining = np.count_nonzero(self.weights)
-            if not self.weights[cluster] or remaining == 1:
-                continue
+        units, total = self.units, self.weights.sum(axis=1)
+        for cluster in self.weights.argsort(axis=1, kind="stable").T:
+            remaining = np.count_nonzero(self.weights, axis=1)
             # The rarer a cluster, the more clearly it must differ from the rest.
-            nearest = int(self.affinity[cluster].argmax())
-            nearness = self.affinity[cluster, nearest]
-            share = self.weights[cluster] / total
-            is_slight = self.counts[cluster] < (5 if share < 0.005 else 3) and share < 0.05
+            nearest = self.affinity[units, cluster].argmax(axis=1)
+            nearness = self.affinity[units, cluster, nearest]
+            share = self.weights[units, cluster] / total
+            is_slight = (self.counts[units, cluster] < np.where(share < 0.005, 5, 3)) & (
+                share < 0.05
+            )
             is_slight |= share < np.interp(nearness, [-1.8, -1.2, -0.6], [0.0005, 0.004, 0.06])
-            if is_slight or remaining > most:
-                if nearness > _ADOPT_ABOVE:
-                    self._merge(nearest, cluster)
-                else:
-                    self._remove(cluster, -1)
+            goes = (share > 0) & (remaining > 1) & (is_slight | (remaining > most))
+            adopted, dropped = goes & (nearness > _ADOPT_ABOVE), goes & (nearness <= _ADOPT_ABOVE)
+            self._merge(units[adopted], nearest[adopted], cluster[adopted])
+            self._remove(units[dropped], cluster[dropped], np.array(-1))
 
-    def _merge(self, kept: int, gone: int) -> None:
-        votes = self.votes
-        joined = votes[kept] * self.affinity[kept] + votes[gone] * self.affinity[gone]
-        self.affinity[kept] = self.affinity[:, kept] = joined / (votes[kept] + votes[gone])
-        for totals in (votes, self.counts, self.weights):
-            totals[kept] += totals[gone]
-        self._remove(gone, kept)
+    def _merge(self, units: np.ndarray, kept: np.ndarray, gone: np.ndarray) -> None:
+        votes, affinity = self.votes[..., None], self.affinity
+        joined = sum(votes[units, part] * affinity[units, part] for part in (kept, gone))
+        joined /= votes[units, kept] + votes[units, gone]
+        affinity[units, kept] = affinity[units, :, kept] = joined
+        for totals in (self.votes, self.counts, self.weights):
+            totals[units, kept] += totals[units, gone]
+        self._remove(units, gone, kept)
 
-    def _remove(self, cluster: int, label: int) -> None:
-        self.affinity[cluster] = self.affinity[:, cluster] = -np.inf
-        self.weights[cluster] = 0
-        self.labels[self.labels == cluster] = label
+    def _remove(self, units: np.ndarray, cluster: np.ndarray, label: np.ndarray) -> None:
+        self.affinity[units, cluster] = self.affinity[units, :, cluster] = -np.inf
+        self.weights[units, cluster] = 0
+        labels = self.labels[units]
+        self.labels[units] = np.where(labels == cluster[:, None], label[..., None], labels)

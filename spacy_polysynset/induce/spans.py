@@ -123,9 +123,4 @@ def key_rows(keys: np.ndarray, width: int) -> np.ndarray:
 
 
 def total_spans(tallies: Iterator[Tally]) -> Tally:
-    total = next(tallies)
-    for tally in tallies:
-        if len(total.keys) > _MAX_CANDIDATES:
-            total = total.where(total.sums > 1)
-        total += tally
-    return total
+    return Tally.total(tallies, _MAX_CANDIDATES)

@@ -9,11 +9,7 @@ from spacy_polysynset.induce.fanout import ProtoSynsets, held_out
 from spacy_polysynset.induce.synsets import Synsets
 from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.induce.vocabulary import Side
-from spacy_polysynset.tally import (
-    Tally,
-    add_tallies,
-    pair_keys,
-)
+from spacy_polysynset.tally import Tally, pair_keys, totals_by_name
 from spacy_polysynset.workers import Workers
 
 
@@ -38,11 +34,8 @@ def tag_corpus(
     workers: Workers,
 ) -> dict[str, Tally]:
     """Save the shards' tags. Tally synsets with each language's forms, and with "translations"."""
-    totals: dict[str, Tally] = {}
     shared = sides, translations, synsets.synset_of, weights, holds_out
-    for tallies in workers.map("Tagging the corpus", _tag_shard, corpus.shards, *shared):
-        add_tallies(totals, tallies)
-    return totals
+    return totals_by_name(workers.map("Tagging the corpus", _tag_shard, corpus.shards, *shared))
 
 
 def _tag_shard(

@@ -74,7 +74,7 @@ class Side:
         return cls(language, Lexicon.unpack(entries), *own)
 
 
-class _Words:
+class Words:
     """All of a language's words, while their lemmas are being decided."""
 
     def __init__(self, language: str, forms: list[str], form_counts: np.ndarray) -> None:
@@ -187,17 +187,22 @@ class _Words:
         return Side(self.language, lexicon, new_ids[self.of_form], self.capitals, counts)
 
 
-def learn_vocabulary(
-    corpus: EncodedCorpus, settings: MergeSettings, workers: Workers
-) -> dict[str, Any]:
-    """Return every language's packed `Side`, and a report."""
+def look_up_words(corpus: EncodedCorpus, inflections: bool, workers: Workers) -> dict[str, Words]:
+    """Do what needs no links."""
     vocabularies = {}
     for language, forms in corpus.forms.items():
         shards = corpus.shards_with(language)
-        counts = sum(workers.map("Counting words", _count_forms, shards, language, len(forms)))
-        vocabularies[language] = _Words(language, forms, np.asarray(counts))
-        if settings.inflections:
+        counts = sum(workers.stream(_count_forms, shards, language, len(forms)))
+        vocabularies[language] = Words(language, forms, np.asarray(counts))
+        if inflections:
             vocabularies[language].look_up_lemmas(corpus.given_lemmas.get(language, {}))
+    return vocabularies
+
+
+def learn_vocabulary(
+    corpus: EncodedCorpus, vocabularies: dict[str, Words], settings: MergeSettings, workers: Workers
+) -> dict[str, Any]:
+    """Return every language's packed `Side`, and a report."""
     pivot = vocabularies[corpus.pivot]
     links = {
         lang: _count_links(corpus, pivot, vocabularies[lang], workers) for lang in corpus.others
@@ -231,9 +236,7 @@ def _count_forms(shard: Shard, language: str, size: int) -> np.ndarray:
     return np.stack([counts, counts - np.bincount(initial, minlength=size)])
 
 
-def _count_links(
-    corpus: EncodedCorpus, pivot: _Words, other: _Words, workers: Workers
-) -> csr_array:
+def _count_links(corpus: EncodedCorpus, pivot: Words, other: Words, workers: Workers) -> csr_array:
     shards = corpus.shards_with(other.language)
     word_of_form = {words.language: words.of_form for words in (pivot, other)}
     tally = Tally.total(workers.map("Counting links", _link_tally, shards, word_of_form))

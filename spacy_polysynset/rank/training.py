@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_polysynset.corpus.shards import Shard
+from spacy_polysynset.induce.contexts import read_contexts
 from spacy_polysynset.induce.fanout import held_out
 from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.ragged import Ragged, expand, offsets_of
@@ -52,7 +53,8 @@ class Task:
         sampled = np.flatnonzero(draws < np.r_[rates, 0][options])
         is_test = held_out(shard, self.side.language, units.start[sampled]) & self.holds_out
         sampled = sampled[is_test == tests]
-        return options[sampled], self.reader.read(self.side.words(shard), units.take(sampled))
+        words = self.side.words(shard)
+        return options[sampled], read_contexts(self.reader, words, units.take(sampled))
 
 
 class _Weights(NamedTuple):
