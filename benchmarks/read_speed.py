@@ -125,11 +125,15 @@ def compare(folder, pairs):
 
 
 def compare_real_tmx(folder, path, rows):
-    text = re.sub(r"(?s)<\?xml.*?>|<!--.*?-->", "", "\n".join(read_lines(path)))
+    text = re.sub(r"<\?xml.*?>", "", "\n".join(read_lines(path)))
     start, stop = re.search(r"<tu[\s>]", text).start(), text.rindex("</tu>") + len("</tu>")
     units = text[start:stop] * (rows // text.count("</tu>"))
     (folder / "real.tmx").write_text(text[:start] + units + text[stop:], encoding="utf-8")
-    print(timed_line(Path(path).name, [folder / "real.tmx"], with_peer=True), flush=True)
+    files = [folder / "real.tmx"]
+    print(timed_line(Path(path).name, files, with_peer=True), flush=True)
+    if len(languages := list(next(read(files)).texts)) > 2:
+        # translate-toolkit gives only the first two.
+        print(timed_line("  its first two languages", files, with_peer=True, langs=languages[:2]))
 
 
 def measure_memory(folder, pairs, megabytes):

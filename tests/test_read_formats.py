@@ -103,6 +103,17 @@ def test_tmx_shortcut_agrees_with_the_parser(tmp_path_factory, units):
     assert list(read(save(path, ordinary))) == list(read(save(path, commented)))
 
 
+@pytest.mark.parametrize("comment", ["", "<!-- a note -->", "<!-- </tu> -->"])
+def test_tmx_in_a_folder_gives_the_chosen_languages(comment):
+    sides = '<tuv lang="en"><seg>dog</seg></tuv><tuv lang="fr-FR"><seg>chien</seg></tuv>'
+    german = "".join(f'<tuv lang="de"><seg>{text}</seg></tuv>' for text in ("Hund", "Köter"))
+    units = [sides + german, german + comment + sides, sides.replace("fr-FR", "de"), sides]
+    save("folder/m.tmx", f"<tmx><body><tu>{'</tu><tu>'.join(units)}</tu></body></tmx>")
+    rows, skipped = rows_and_skips("folder", langs="en,fr")
+    assert rows == [("dog", "chien")] * 3
+    assert skipped == {"rows without two of the chosen languages": 1}
+
+
 def test_tmx_over_many_blocks_keeps_its_lines():
     units = [(f"word {n}", f"Wort {n}" + "<!-- -->" * (n == 5000)) for n in range(10_000)]
     rows = list(read(save("m.tmx", tmx(*units).replace("\n", "\r\n"), "utf-16")))

@@ -1,6 +1,7 @@
 """From files to rows, and from rows to integer shards."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,4 +17,4 @@ def read(paths: str | Path | Sequence[str | Path], **options: Any) -> Iterator[R
 
     paths = [paths] if isinstance(paths, str | Path) else paths
     corpora = read_corpora(paths, ReadOptions(**options))
-    return (row for corpus in corpora for row in corpus.rows())
+    return chain.from_iterable(corpus.rows() for corpus in corpora)

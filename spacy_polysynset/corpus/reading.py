@@ -136,8 +136,11 @@ class _Finder:
         self.passed_over[f"files that are no corpus or name no languages ({what})"] += 1
 
     def _read_file(self, file: InputFile, by_position: bool) -> Corpus | None:
-        options = self.options if by_position else self.options.model_copy(update={"langs": ()})
+        options = self.options
         kind = self._kind(file) or formats.format_of_content(file, options)
+        # A TMX always names its languages, and is read sooner for knowing which are wanted.
+        if not by_position and kind != "tmx":
+            options = options.model_copy(update={"langs": ()})
         if not kind or kind in formats.SIDE_READERS:
             language = _language_and_stem(file)[0]
             if language:

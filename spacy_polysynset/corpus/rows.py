@@ -10,6 +10,7 @@ from spacy_polysynset.errors import CorpusError
 # Reasons for leaving something out that several readers share.
 EMPTY_SIDE = "empty sides"
 NO_TRANSLATION = "rows without text in two languages"
+NOT_CHOSEN = "rows without two of the chosen languages"
 UNTRANSLATED = "untranslated entries"
 FUZZY = "fuzzy or draft entries"
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from spacy_polysynset.corpus.rows import Corpus, Row
+from spacy_polysynset.corpus.rows import NOT_CHOSEN, Corpus, Row
 from spacy_polysynset.errors import CorpusError
 from spacy_polysynset.words import base_language
 
@@ -62,7 +62,7 @@ def relabel(corpus: Corpus, names: dict[str, str]) -> Corpus:
         for row in corpus.read(skipped):
             texts = renamed(row.texts)
             if len(texts) < 2:
-                skipped["rows without two of the chosen languages"] += 1
+                skipped[NOT_CHOSEN] += 1
                 continue
             if merges and (lost := sum(tag in names for tag in row.texts) - len(texts)):
                 skipped["sides in a second variety of a merged language"] += lost

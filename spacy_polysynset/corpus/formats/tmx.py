@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from spacy_polysynset.corpus.formats.xmlunits import (
@@ -18,18 +18,19 @@ from spacy_polysynset.corpus.languages import parse_language
 from spacy_polysynset.corpus.lines import read_text
 from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
-from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
+from spacy_polysynset.corpus.rows import NOT_CHOSEN, Corpus, Row, UnknownLayoutError
 from spacy_polysynset.words import base_language
 
-_VARIANT = re.compile(r"""tuv\s++(?:[^\s<>]++\s++){0,50}?(?:xml:)?lang\s*=\s*["']([^"'<>]*)""")
+_VARIANT = re.compile(r"""tuv\s++(?:[^\s<>]++\s++){0,50}?(?:xml:lang|lang)\s*+=\s*["']([^"'<>]*)""")
 _SOURCE = re.compile(r"""srclang\s*=\s*["']([^"']*)""")
 
-_NOTES = r"(?:\s*+<(?:prop|note)\b[^<]*+</(?:prop|note)>)*+\s*+"
-# One <tuv> as tools write it, with the start of its unit if it is the first; or else, anything.
+_NOTES = r"\s*+(?:(?:<(?:prop|note)\b[^<]*+</(?:prop|note)>|<!--[^<>]*-->)\s*+)*+"
+# The start of a <tu> as tools write it, after the space that leads to it.
+_START = re.compile(rf"({_NOTES})<tu(?:\s[^<>]*+)?>{_NOTES}")
+# The language and segment of one <tuv> as tools write it; or else, all that is left.
 _ORDINARY = re.compile(
-    rf"""(\s*+</tu>\s*+)(<tu(?:\s[^<>]*+)?>{_NOTES})|
-    (\s*+<tuv\s++(?:(?!xml:lang|lang)[\w:-]++="[^"]*+"\s++)*+(?:xml:)?lang="([\w-]*+)"[^<>]*+>{_NOTES}
-    <seg>([^<]*+(?:<(?![!?]|/?seg)[^<]*+)*+)</seg>\s*+</tuv>)
+    rf"""<tuv\s++(?:[\w:-]++="[^"]*+"\s++)*?(?:xml:lang|lang)="([\w-]++)"[^<>]*+>{_NOTES}
+    <seg>([^<]*+(?:<(?![!?]|/?seg)[^<]*+)*+)</seg>\s*+</tuv>{_NOTES}
     |(?s:.+)""",
     re.VERBOSE,
 )
@@ -56,79 +57,115 @@ def read_tmx(file: InputFile, options: ReadOptions) -> Corpus:
             f"found {', '.join(written) or 'none'}."
         )
 
+    unwanted = _unwanted(tags, options)
+
     def read(skipped: Counter[str]) -> Iterator[Row]:
-        origin = str(file)
-        for line, variants in _units(file, options.encoding, languages):
-            sides: dict[str, str] = {}
-            alternatives = []
-            for tag, text in variants:
-                if tag not in tags:
-                    skipped[f"sides in an unknown language ({tag!r})"] += 1
-                elif tags[tag] in sides:
-                    alternatives.append({tags[tag]: text})
-                else:
-                    sides[tags[tag]] = text
-            if texts := plain_texts(sides, skipped):
-                yield Row(texts, origin, line)
-            # A unit may hold several translations into one language.
-            for alternative in alternatives:
-                if texts := plain_texts(sides | alternative, skipped):
-                    yield Row(texts, origin, line)
+        units = _units(file, options.encoding, languages, unwanted)
+        return _rows(units, str(file), tags, bool(unwanted), skipped)
 
     return Corpus(file.stem, [file.path], languages, read, _source(file, options, languages))
 
 
-def _units(file: InputFile, encoding: str | None, languages: list[str]) -> Iterator[_Unit]:
+def _rows(
+    units: Iterator[_Unit],
+    origin: str,
+    tags: dict[str, str],
+    is_chosen: bool,
+    skipped: Counter[str],
+) -> Iterator[Row]:
+    for line, variants in units:
+        sides: dict[str, str] = {}
+        alternatives = []
+        for tag, text in variants:
+            if not (language := tags.get(tag)):
+                skipped[f"sides in an unknown language ({tag!r})"] += 1
+            elif language in sides:
+                alternatives.append({language: text})
+            else:
+                sides[language] = text
+        if is_chosen and len(sides) < 2:
+            skipped[NOT_CHOSEN] += 1
+        elif texts := plain_texts(sides, skipped):
+            yield Row(texts, origin, line)
+        # A unit may hold several translations into one language.
+        for alternative in alternatives:
+            if texts := plain_texts(sides | alternative, skipped):
+                yield Row(texts, origin, line)
+
+
+def _unwanted(tags: dict[str, str], options: ReadOptions) -> set[str]:
+    """Return the tags whose sides need no reading. A bitext may be joined on an unwanted side."""
+    wanted = set(map(base_language, options.langs)) & set(map(base_language, tags.values()))
+    others = {tag for tag, language in tags.items() if base_language(language) not in wanted}
+    return others if len(wanted) > 1 else set()
+
+
+def _units(
+    file: InputFile, encoding: str | None, languages: list[str], unwanted: Container[str]
+) -> Iterator[_Unit]:
     """Yield the units. Runs of ordinary ones bypass the parser, whose events cost the most."""
     parser = UnitParser(file, {"tu"})
     after_unit, line = False, 1
     for block in xml_blocks(file, encoding, languages, end="</tu>"):
-        line_ends = block.count("\n")
-        if after_unit and (units := _ordinary_units(block, file, line)):
-            parser.feed("\n" * line_ends)
+        if after_unit and (found := _ordinary_units(block, file, line, unwanted)):
+            units, last_line = found
+            parser.feed("\n" * (last_line - line))
+            line = last_line
             yield from units
         elif block:
-            yield from (_parsed(unit, file, at) for at, unit, _ in parser.feed(block))
+            yield from (_parsed(unit, file, at, unwanted) for at, unit, _ in parser.feed(block))
             after_unit = parser.unit_end == parser.fed - len("</tu>")
-        line += line_ends
-    yield from (_parsed(unit, file, at) for at, unit, _ in parser.feed("", final=True))
+            line += block.count("\n")
+    yield from (_parsed(unit, file, at, unwanted) for at, unit, _ in parser.feed("", final=True))
 
 
-def _parsed(unit: Element, file: InputFile, line: int) -> _Unit:
+def _parsed(unit: Element, file: InputFile, line: int, unwanted: Container[str]) -> _Unit:
     return line, [
-        (variant.get("xml:lang") or variant.get("lang") or "", inline_text(segment, file, line))
+        (tag, inline_text(segment, file, line))
         for variant in unit.findall("tuv")
+        if (tag := variant.get("xml:lang") or variant.get("lang") or "") not in unwanted
         for segment in variant.findall("seg")
     ]
 
 
-def _ordinary_units(block: str, file: InputFile, line: int) -> list[_Unit] | None:
-    """Return the units of a block that holds whole, ordinary units and nothing else."""
-    if not block.endswith("</tu>") or ("\r" in block and "\n" not in block):
+def _ordinary_units(
+    block: str, file: InputFile, line: int, unwanted: Container[str]
+) -> tuple[list[_Unit], int] | None:
+    """Return the units and last line of a block that holds whole, ordinary units and no more."""
+    *texts, rest = block.split("</tu>")
+    if rest or ("\r" in block and "\n" not in block):
         return None
     units: list[_Unit] = []
-    for gap, start, variant, tag, text in _ORDINARY.findall("</tu>" + block[:-5].rstrip()):
-        if gap:
-            line += gap.count("\n")
-            sides: list[tuple[str, str]] = []
-            units.append((line, sides))
-            line += start.count("\n")
-            continue
-        if not variant:
+    for unit in texts:
+        if not (start := _START.match(unit)):
             return None
-        if "<" in text:
-            text = _STANDALONE.sub(" ", _FORMATTING.sub("", text))
-        if "<" in text or ("&" in text and _UNUSUAL_ENTITY.search(text)):
-            try:
-                text = inline_text(fromstring(f"<seg>{text}</seg>"), file, units[-1][0])
-            except ParseError:
+        at, sides = line + start[1].count("\n"), []
+        for tag, text in _ORDINARY.findall(unit, start.end()):
+            if not tag:
                 return None
-        elif "&" in text:
-            text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
-            text = text.replace("&apos;", "'").replace("&amp;", "&")
-        sides.append((tag, text))
-        line += variant.count("\n")
-    return units
+            if tag not in unwanted:
+                if "<" in text or "&" in text:
+                    try:
+                        text = _without_xml(text, file, at)
+                    except ParseError:
+                        return None
+                sides.append((tag, text))
+        units.append((at, sides))
+        line += unit.count("\n")
+    return units, line
+
+
+def _without_xml(text: str, file: InputFile, line: int) -> str:
+    if "<" in text:
+        text = _FORMATTING.sub("", text)
+    if "<" in text:
+        text = _STANDALONE.sub(" ", text)
+    if "<" in text or ("&" in text and _UNUSUAL_ENTITY.search(text)):
+        return inline_text(fromstring(f"<seg>{text}</seg>"), file, line)
+    if "&" not in text:
+        return text
+    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
+    return text.replace("&apos;", "'").replace("&amp;", "&")
 
 
 def _source(file: InputFile, options: ReadOptions, languages: list[str]) -> str | None:
