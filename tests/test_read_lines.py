@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 
 from spacy_polysynset.cli import app
 from spacy_polysynset.corpus import read
+from spacy_polysynset.corpus.inputs import BLOCK
 from spacy_polysynset.corpus.languages import language_of_file, parse_language
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.corpus.options import ReadOptions
@@ -104,6 +105,24 @@ def test_encodings_and_line_ends(encoding, line_end):
 def test_code_page_of_the_language_even_after_much_ascii(language, encoding, text):
     write({f"c.{language}": ("ok\n" * 100_000 + text).encode(encoding)})
     assert list(read_lines(f"c.{language}"))[-1] == text
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "text"),
+    [
+        ("c.es", "mac_roman", "El niño está aquí. ¿Qué año es?"),
+        ("c.it", "mac_roman", "La città è più bella così."),
+        ("c.txt", "cp1250", "Żółty żółw śpi głęboko na łące, a pies już się obudził."),
+    ],
+)
+def test_code_page_that_the_name_does_not_tell(name, encoding, text):
+    write({name: text.encode(encoding)})
+    assert list(read_lines(name)) == [text]
+
+
+def test_first_accent_of_utf8_across_two_blocks():
+    write({"c.fr": "\n" * (BLOCK - 1) + "été"})
+    assert list(read_lines("c.fr"))[-1] == "été"
 
 
 def test_bad_byte_in_utf8_is_an_error_at_its_line():

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-import charset_normalizer
 import langcodes
 
 from spacy_polysynset.corpus.inputs import BLOCK, InputFile
@@ -17,7 +16,7 @@ from spacy_polysynset.words import base_language
 MAX_LINE_CHARS = 1_000_000
 
 # The code page that Windows saves a language in, by language or script; otherwise cp1252.
-# Left to choose among all code pages, the detector often takes Spanish for Polish.
+# Left to choose among all code pages, the detector misreads more short files.
 _CODE_PAGES = {
     **dict.fromkeys(["bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq"], "cp1250"),
     **dict.fromkeys(["et", "lt", "lv"], "cp1257"),
@@ -25,10 +24,10 @@ _CODE_PAGES = {
     **{"Hebr": "cp1255", "Arab": "cp1256", "Thai": "cp874", "Jpan": "cp932", "Kore": "cp949"},
     **{"Hans": "gb18030", "Hant": "cp950"},
 }
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-# An accented letter as Excel for Mac saves it. In cp1252 these would be "fermŽ" or "spŠt".
-_MAC_LETTER = re.compile(rb"[a-z][\x88\x8a\x8d-\x90\x9f]|[a-z]\x87[a-z]")
-_DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding=["']|Content-Type:.*charset=)([\w-]+)""")
+_WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_DECLARED = re.compile(
+    rb"""(?:<\?xml[^>]*encoding=["']|Content-Type:.*charset=)(?!(?i:utf|charset))([\w-]+)"""
+)
 
 
 def read_lines(
@@ -97,37 +96,34 @@ def _decoder(file: InputFile, encoding: str | None) -> codecs.IncrementalDecoder
     try:
         "a".encode(encoding)
     except LookupError:
-        raise CorpusError(f"--encoding: {encoding!r} is unknown. Try utf-8 or cp1252.") from None
+        raise CorpusError(
+            f"{file}: the encoding {encoding!r} is unknown. Try --encoding cp1252."
+        ) from None
     return codecs.getincrementaldecoder(encoding)()
 
 
 def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> str | None:
-    # Text that is mostly UTF-8 is UTF-8, and a bad byte in it an error. The detector would
-    # read the whole file in a code page instead, and now and then does so for sound UTF-8.
-    text = sample.decode(errors="replace")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    bad = text.count("\ufffd") - sample.count("\ufffd".encode())
-    if bad * 2 <= beyond_ascii and sample.count(0) * 50 < len(sample):
+    # Text that is mostly UTF-8 is UTF-8, and a bad byte in it an error. A detector would take
+    # that byte as proof of a code page, and garble every other accent.
+    sound, size = codecs.utf_8_decode(sample, "ignore", len(sample) != BLOCK)
+    beyond_ascii = len(sound) - len(sound.encode("ascii", "ignore"))
+    if size - len(sound.encode()) <= beyond_ascii and sample.count(0) * 50 < len(sample):
         return "utf-8"
-    if len(sample) == BLOCK:
-        # Cut after a space or line end, which no encoding has in the middle of a character.
-        cuts = (end for end in range(BLOCK, 0, -4) if sample[end - 1] <= 32)
-        sample = sample[: next(cuts, BLOCK)]
-    pages = {_code_page(language) for language in languages if base_language(language) != "en"}
-    if declared and not declared.lower().startswith(("utf", "charset")):
+    if declared:
         # As in browsers, Latin-1 means its Windows superset.
-        pages = {"cp1252" if declared.lower() in ("iso-8859-1", "latin1") else declared}
-    elif not languages:
-        pages = {"cp1252", "cp1251", "cp1253", "cp932"}
-    elif pages <= {"cp1252"} and _MAC_LETTER.search(sample):
-        pages = {"mac_roman"}
-    match = charset_normalizer.from_bytes(
+        return "cp1252" if declared.lower() in ("iso-8859-1", "latin1") else declared
+    import chardet
+
+    others = [language for language in languages if base_language(language) != "en"]
+    pages = set(map(_code_page, others or languages)) or {"cp1252", *_CODE_PAGES.values()}
+    allowed = [*_WIDE, *pages, *["mac-roman"] * ("cp1252" in pages)]
+    found = chardet.detect(
         sample,
-        cp_isolation=_UNICODE * (b"\0" in sample) + sorted(pages or {"cp1252"}),
-        threshold=10,
-        preemptive_behaviour=False,
-    ).best()
-    return match.encoding if match else None
+        max_bytes=len(sample),
+        include_encodings=allowed,
+        no_match_encoding=pages.pop() if len(pages) == 1 else None,
+    )
+    return found["encoding"]
 
 
 def _code_page(language: str) -> str:
