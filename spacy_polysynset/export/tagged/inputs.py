@@ -9,6 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from spacy_polysynset.corpus import formats
+from spacy_polysynset.corpus.formats import conllu
 from spacy_polysynset.corpus.inputs import InputFile, find_files
 from spacy_polysynset.corpus.languages import language_of_file, language_of_folder
 from spacy_polysynset.corpus.lines import read_lines
@@ -16,7 +17,7 @@ from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.reading import read_corpora
 from spacy_polysynset.corpus.rows import Corpus
 from spacy_polysynset.errors import CorpusError, TableError
-from spacy_polysynset.export.tagged.passages import Passage, Side, conllu_sentences
+from spacy_polysynset.export.tagged.passages import Passage, Side
 from spacy_polysynset.export.tagged.streams import Stream
 from spacy_polysynset.table import Table
 from spacy_polysynset.words import base_language
@@ -150,7 +151,7 @@ class Inputs:
 
 
 def _sides(lines: Iterable[str], file: str, kind: str) -> Iterator[tuple[int, Side]]:
-    return conllu_sentences(lines, file) if kind == "conllu" else enumerate(lines, 1)
+    return conllu.sentences(lines, file) if kind == "conllu" else enumerate(lines, 1)
 
 
 def _named_language(file: InputFile) -> str | None:

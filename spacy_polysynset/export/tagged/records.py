@@ -9,8 +9,9 @@ from spacy.tokens import Doc, DocBin, Token
 from srsly.msgpack import Packer
 
 from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes, token_columns
+from spacy_polysynset.corpus.formats.conllu import MISC, Sentence
 from spacy_polysynset.export.output import json_line, printable
-from spacy_polysynset.export.tagged.passages import MISC, Passage, Sentence, Side
+from spacy_polysynset.export.tagged.passages import Passage, Side
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
 Label = Callable[[str], str]

@@ -11,8 +11,9 @@ from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
 
 from spacy_polysynset.component import PolySynset
+from spacy_polysynset.corpus.formats.conllu import FORM, LEMMA, UPOS, Sentence
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.export.tagged.passages import FORM, LEMMA, UPOS, Passage, Sentence, Side
+from spacy_polysynset.export.tagged.passages import Passage, Side
 from spacy_polysynset.export.tagged.records import WRITERS
 from spacy_polysynset.table import Table
 from spacy_polysynset.tokenizers import blank_pipeline
