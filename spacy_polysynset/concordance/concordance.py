@@ -1,6 +1,5 @@
 """Finding rows by their words or by their senses."""
 
-import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -136,13 +135,18 @@ class Concordance:
         return list(self.highlighted(rows, uses.hits, [uses]))
 
     def uses(self, synset_id: str) -> Uses:
-        if synset_id not in self.table:
-            raise PolysynsetError(f"The table has no synset {synset_id!r}.")
-        key, segments = self.table.numbers[synset_id], range(self._segments[postings.SENSES])
-        parts = [self._read(postings.SENSES, segment, key) for segment in segments]
-        rows, anchors, *members = _joined(parts, 2 + len(self.table.languages))
-        by_language = dict(zip(self.table.languages, members, strict=True))
-        return Uses(synset_id, Hits(rows, anchors), by_language)
+        return next(self.uses_of([synset_id]))
+
+    def uses_of(self, synset_ids: Iterable[str]) -> Iterator[Uses]:
+        """Yield the uses of each synset; soonest if they come in the table's order."""
+        segments = list(self._index(postings.SENSES))
+        for synset_id in synset_ids:
+            if synset_id not in self.table:
+                raise PolysynsetError(f"The table has no synset {synset_id!r}.")
+            parts = [segment.read(self.table.numbers[synset_id]) for segment in segments]
+            rows, anchors, *members = _joined(parts, 2 + len(self.table.languages))
+            by_language = dict(zip(self.table.languages, members, strict=True))
+            yield Uses(synset_id, Hits(rows, anchors), by_language)
 
     def with_member(self, uses: Uses, language: str, text: str) -> Uses:
         part = self.table.part(language)
@@ -157,25 +161,22 @@ class Concordance:
         """Find the runs of words that have one of the given terms in each place."""
         counts = self._terms[language][2]
         rarest_first = sorted(enumerate(terms), key=lambda item: counts[list(item[1])].sum())
-        parts = [
-            self._find_in(language, segment, rarest_first)
-            for segment in range(self._segments[language])
-        ]
+        parts = [self._find_in(segment, rarest_first) for segment in self._index(language)]
         rows, places = _joined(parts, 2)
         return Hits(rows, places, language, len(terms))
 
     def _find_in(
-        self, language: str, segment: int, terms: list[tuple[int, Sequence[int]]]
+        self, segment: postings.Segment, terms: list[tuple[int, Sequence[int]]]
     ) -> list[np.ndarray]:
         if len(terms) == 1 and len(terms[0][1]) == 1:
-            return self._read(language, segment, terms[0][1][0])
+            return segment.read(terms[0][1][0])
         # Each occurrence becomes one number: the row, then where the phrase would end in it.
         bits = (self._longest + len(terms)).bit_length()
         kind = np.uint32 if self._rows << bits < 1 << 32 else np.uint64
         ends: np.ndarray | None = None
         for place, options in terms:
             found = []
-            for rows, places in filter(None, (self._read(language, segment, t) for t in options)):
+            for rows, places in filter(None, map(segment.read, options)):
                 numbers: np.ndarray = rows.astype(kind, copy=False)
                 numbers <<= bits
                 numbers += places
@@ -189,19 +190,11 @@ class Concordance:
         assert ends is not None
         return [ends >> bits, (ends & (1 << bits) - 1) - (len(terms) - 1)]
 
-    def _read(self, name: str, segment: int, key: int) -> list[np.ndarray]:
-        try:
-            return postings.read(self._store, name, segment, key)
-        except TableError:
-            raise
-        except (ValueError, LookupError, struct.error) as error:
-            raise self._store.damaged(error) from error
+    def _index(self, name: str) -> Iterator[postings.Segment]:
+        return (postings.Segment(self._store, name, n) for n in range(self._segments[name]))
 
     def rows(self, numbers: Iterable[int]) -> Iterator[Row]:
-        block = None
-        for number in map(int, numbers):
-            if block is None or number not in block.rows:
-                block = self._block(number)
+        for number, block in self._blocks(numbers):
             at, sentences = number - block.rows.start, {}
             for language, side in block.sides.items():
                 columns = side.between(at, at + 1)
@@ -210,14 +203,24 @@ class Concordance:
                     sentences[name] = Sentence(columns, self._forms[language])
             yield Row(number, self._files[block.files[at]], int(block.lines[at]), sentences)
 
-    def _block(self, row: int) -> Block:
-        if not 0 <= row < len(self):
-            raise PolysynsetError(f"There is no row {row}. They run from 0 to {len(self) - 1}.")
+    def origins(self, numbers: Iterable[int]) -> Iterator[tuple[str, int]]:
+        """Yield the file and line of each row, much sooner than `rows` does."""
+        for number, block in self._blocks(numbers):
+            at = number - block.rows.start
+            yield self._files[block.files[at]], int(block.lines[at])
+
+    def _blocks(self, numbers: Iterable[int]) -> Iterator[tuple[int, Block]]:
         query = "SELECT * FROM sentences WHERE first_row <= ? ORDER BY first_row DESC LIMIT 1"
-        try:
-            return Block(*self._store.first(query, row))
-        except zlib.error as error:
-            raise self._store.damaged(error) from error
+        block = None
+        for row in map(int, numbers):
+            if not 0 <= row < len(self):
+                raise PolysynsetError(f"There is no row {row}. They run from 0 to {len(self) - 1}.")
+            if block is None or row not in block.rows:
+                try:
+                    block = Block(*self._store.first(query, row))
+                except zlib.error as error:
+                    raise self._store.damaged(error) from error
+            yield row, block
 
     def marked(self, row: Row, hits: Hits) -> tuple[dict[str, set[int]], list[int]]:
         """Return the places of a row's hits in each language, and the anchors of the tagged."""

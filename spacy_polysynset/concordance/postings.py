@@ -4,12 +4,15 @@ An index is a series of segments, each covering a run of rows, so that writing o
 memory. A segment is cut into blocks of whole keys: many rare ones, or a single frequent one.
 """
 
+import struct
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from spacy_polysynset.concordance.storage import Store, pack, unpack
+from spacy_polysynset.errors import TableError
 
 # The index of synsets. Each language's index of terms has the language's name.
 SENSES = "*senses"
@@ -40,23 +43,38 @@ def blocks(runs: Sequence[Postings]) -> Iterator[tuple[int, bytes]]:
         yield int(keys[heads[-1]]), pack([keys[heads], sizes[first:end], rows[heads], *body])
 
 
-def read(store: Store, name: str, segment: int, key: int) -> list[np.ndarray]:
-    """Return a key's rows, places and further columns in one segment; [] if it is not there."""
-    found = store.first(
-        "SELECT content FROM postings WHERE name = ? AND segment = ? AND last_key >= ? "
-        "ORDER BY last_key LIMIT 1",
-        name,
-        segment,
-        key,
-    )
-    if not found:
-        return []
-    keys, sizes, first_rows, *body = unpack(found[0])
-    at = keys.searchsorted(key)
-    if keys[at] != key:
-        return []
-    start = int(sizes[:at].sum())
-    gaps, *details = (column[start : start + int(sizes[at])] for column in body)
-    rows = gaps.astype(np.uint32)
-    rows[0] = first_rows[at]
-    return [rows.cumsum(out=rows), *details]
+class Segment:
+    """Reads one segment. It keeps the last block, which often has the next key too."""
+
+    def __init__(self, store: Store, name: str, number: int) -> None:
+        self._store, self._place = store, (name, number)
+        self._keys: list[int] = []
+
+    def read(self, key: int) -> list[np.ndarray]:
+        """Return a key's rows, places and further columns; [] if it is not there."""
+        try:
+            if not self._keys or not self._keys[0] <= key <= self._keys[-1]:
+                self._load(key)
+            at = bisect_left(self._keys, key)
+            if self._keys[at : at + 1] != [key]:
+                return []
+            own = slice(*self._offsets[at : at + 2])
+            gaps, *details = [column[own] for column in self._body]
+            rows = gaps.astype(np.uint32)
+            rows[0] = self._first_rows[at]
+        except TableError:
+            raise
+        except (ValueError, LookupError, struct.error) as error:
+            raise self._store.damaged(error) from error
+        return [rows.cumsum(out=rows), *details]
+
+    def _load(self, key: int) -> None:
+        found = self._store.first(
+            "SELECT content FROM postings WHERE name = ? AND segment = ? AND last_key >= ? "
+            "ORDER BY last_key LIMIT 1",
+            *self._place,
+            key,
+        )
+        if found:
+            keys, sizes, self._first_rows, *self._body = unpack(found[0])
+            self._keys, self._offsets = keys.tolist(), [0, *accumulate(sizes.tolist())]

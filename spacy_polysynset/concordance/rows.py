@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -58,12 +59,15 @@ class Block:
     """What `pack_rows` wrote."""
 
     def __init__(self, first_row: int, content: bytes) -> None:
-        numbers, self.files, self.lines, *columns = unpack(zlib.decompress(content))
+        self._languages, self.files, self.lines, *self._columns = unpack(zlib.decompress(content))
         self.rows = range(first_row, first_row + len(self.lines))
+
+    @cached_property
+    def sides(self) -> dict[int, Sentences]:
         width = len(Columns._fields)
-        self.sides = {
-            number: Sentences(Columns(*columns[i * width : (i + 1) * width]))
-            for i, number in enumerate(numbers.tolist())
+        return {
+            number: Sentences(Columns(*self._columns[i * width : (i + 1) * width]))
+            for i, number in enumerate(self._languages.tolist())
         }
 
 

@@ -1,13 +1,13 @@
 """The consistency report: source terms that have rival translations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
-from spacy_polysynset.concordance.concordance import Concordance, stored_members
+from spacy_polysynset.concordance.concordance import Concordance, Uses, stored_members
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.output import json_line, printable
 from spacy_polysynset.export.spreadsheet import csv_chunks
@@ -18,8 +18,11 @@ from spacy_polysynset.table.language import LanguagePart
 # A translation that spends less of its own uses on a term is most likely an alignment error.
 _MIN_OWN_SHARE = 0.1
 
+# A source member, and the language of its translations.
+_Pair = tuple[int, LanguagePart]
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Rival:
     text: str
     uses: int
@@ -67,23 +70,27 @@ def find_rivals(
     if len(languages) < 2:
         raise PolysynsetError("Give the source language and at least one other: --langs en,de.")
     source, *targets = map(table.part, languages)
-    pairs = _Pairs(source, concordance, examples)
     by_term: dict[str, list[int]] = defaultdict(list)
     is_term = ~is_function_word(source) & (source.counts >= max(min_count, 1))
     for member in np.flatnonzero(is_term).tolist():
         by_term[source.name(member)].append(member)
+    # Most terms are ruled out by the table alone, without reading the concordance.
+    options = {t: np.bincount(t.synsets, t.counts >= min_count, len(table.ids)) for t in targets}
+    doubtful = [
+        (term, members, target)
+        for term, members in by_term.items()
+        for target in targets
+        if options[target][source.synsets[members]].sum() > 1
+    ]
+    pairs = _Pairs(source, concordance, min_count, examples)
+    counted = pairs.count((m, target) for _, members, target in doubtful for m in members)
     found = []
-    for term, members in by_term.items():
-        for target in targets:
-            # Most terms are ruled out by the table alone, without reading the concordance.
-            options = [target.by_synset[source.synsets[member]] for member in members]
-            if sum(np.count_nonzero(target.counts[some] >= min_count) for some in options) < 2:
-                continue
-            rivals = [r for member in members for r in pairs.rivals(member, target, min_count)]
-            rivals = [r for r in rivals if not any(_extends(r, other) for other in rivals)]
-            if len({rival.text.casefold() for rival in rivals}) > 1:
-                found.append(Finding(term, target.language, rivals))
-    pairs.locate()
+    for term, members, target in doubtful:
+        rivals = [rival for member in members for rival in counted[member, target]]
+        rivals = [r for r in rivals if not any(_extends(r, other) for other in rivals)]
+        if len({rival.text.casefold() for rival in rivals}) > 1:
+            found.append(Finding(term, target.language, rivals))
+    pairs.locate(rival for finding in found for rival in finding.rivals)
     return sorted(found, key=lambda f: (-f.deviations, -sum(r.uses for r in f.rivals), f.term))
 
 
@@ -98,48 +105,57 @@ class _Pairs:
     """Counts and locates the translations of one language's members."""
 
     def __init__(
-        self, source: LanguagePart, concordance: Concordance | None, examples: int
+        self, source: LanguagePart, concordance: Concordance | None, min_count: int, examples: int
     ) -> None:
-        self._source, self._concordance, self._examples = source, concordance, examples
-        self._unlocated: list[tuple[list[str], list[int]]] = []
-        if concordance:
-            self._uses = lru_cache(maxsize=32)(concordance.uses)
+        self._source, self._concordance = source, concordance
+        self._min_count, self._examples = max(min_count, 1), examples
+        self._rows: dict[Rival, list[int]] = {}
 
-    def rivals(self, member: int, target: LanguagePart, min_count: int) -> list[Rival]:
+    def count(self, pairs: Iterable[_Pair]) -> dict[_Pair, list[Rival]]:
+        """Return the rivals of each member in each language, in one pass over the index."""
+        by_synset = defaultdict(list)
+        for pair in sorted(pairs, key=lambda pair: self._source.synsets[pair[0]]):
+            by_synset[self._source.table.ids[self._source.synsets[pair[0]]]].append(pair)
+        every = self._concordance.uses_of(by_synset) if self._concordance else repeat(None)
+        return {
+            pair: self._rivals(*pair, uses)
+            for own, uses in zip(by_synset.values(), every, strict=False)
+            for pair in own
+        }
+
+    def _rivals(self, member: int, target: LanguagePart, uses: Uses | None) -> list[Rival]:
         source = self._source
         synset = source.synsets[member]
-        name, options = source.table.ids[synset], stored_members(target, synset)
-        rows = numbers = np.zeros(0, int)
-        if self._concordance:
-            uses = self._uses(name)
-            own = stored_members(source, synset).searchsorted(member) + 1
+        options = stored_members(target, synset)
+        if uses:
+            own = int(stored_members(source, synset).searchsorted(member)) + 1
             has_term = uses.members[source.language] == own
             rows, numbers = uses.hits.rows[has_term], uses.members[target.language][has_term]
             counts = np.bincount(numbers, minlength=len(options) + 1)[1:]
         else:
             counts = np.rint(target.counts[options] * source.shares[member]).astype(int)
-        enough = np.maximum(max(min_count, 1), _MIN_OWN_SHARE * target.uses[target.units[options]])
-        return [
-            Rival(target.name(options[i]), int(counts[i]), name, self._some(rows[numbers == i + 1]))
-            for i in np.argsort(-counts, kind="stable").tolist()
-            if counts[i] >= enough[i]
-        ]
+        enough = np.maximum(self._min_count, _MIN_OWN_SHARE * target.uses[target.units[options]])
+        rivals = []
+        for i in sorted((counts >= enough).nonzero()[0].tolist(), key=lambda i: -counts[i]):
+            rival = Rival(target.name(options[i]), int(counts[i]), source.table.ids[synset], [])
+            if uses:
+                # The two rows of a plural entry share a location, so some are spare.
+                self._rows[rival] = rows[numbers == i + 1][: 4 * self._examples].tolist()
+            rivals.append(rival)
+        return rivals
 
-    def _some(self, rows: np.ndarray) -> list[str]:
-        """Return a list for `locate` to fill."""
-        locations: list[str] = []
-        # The two rows of a plural entry share a location, so some are spare.
-        self._unlocated.append((locations, rows[: 4 * self._examples].tolist()))
-        return locations
-
-    def locate(self) -> None:
-        """Fill in every rival's locations, in one pass over the concordance."""
+    def locate(self, rivals: Iterable[Rival]) -> None:
+        """Fill in the locations of rivals, in one pass over the concordance."""
         if not self._concordance:
             return
-        wanted = sorted({number for _, numbers in self._unlocated for number in numbers})
-        places = {row.number: f"{row.file}:{row.line}" for row in self._concordance.rows(wanted)}
-        for locations, numbers in self._unlocated:
-            locations += list(dict.fromkeys(map(places.__getitem__, numbers)))[: self._examples]
+        rows = [(rival, self._rows[rival]) for rival in rivals]
+        wanted = sorted({number for _, numbers in rows for number in numbers})
+        origins = zip(wanted, self._concordance.origins(wanted), strict=True)
+        places = {number: f"{file}:{line}" for number, (file, line) in origins}
+        for rival, numbers in rows:
+            rival.locations.extend(
+                list(dict.fromkeys(map(places.__getitem__, numbers)))[: self._examples]
+            )
 
 
 def as_text(findings: list[Finding]) -> Iterator[str]:
@@ -165,7 +181,9 @@ def as_csv(findings: list[Finding]) -> Iterator[str]:
 
 
 def as_jsonl(findings: list[Finding]) -> Iterator[str]:
-    return (json_line(asdict(finding) | {"verdict": finding.verdict}) for finding in findings)
+    for finding in findings:
+        rivals = list(map(vars, finding.rivals))
+        yield json_line(vars(finding) | {"rivals": rivals, "verdict": finding.verdict})
 
 
 WRITERS = {"text": as_text, "csv": as_csv, "jsonl": as_jsonl}
