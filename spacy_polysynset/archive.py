@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import srsly
+from numpy.lib import format as npy
 
 from spacy_polysynset.errors import TableError
 from spacy_polysynset.files import replacing
@@ -20,16 +21,24 @@ _CHECKSUM_SIZE = 8
 _PARSER_LOCK = threading.Lock()
 
 
-def load_array(file: Path | io.BytesIO) -> np.ndarray:
+def read_array(file: io.BufferedIOBase) -> np.ndarray:
+    """Read what `write_array` wrote. `np.load` would hold the GIL throughout."""
     with _PARSER_LOCK:
-        return np.load(file, allow_pickle=False)
+        npy.read_magic(file)
+        shape, is_fortran, dtype = npy.read_array_header_1_0(file)
+    if is_fortran or dtype.hasobject:
+        raise ValueError("not a plain array")
+    array = np.empty(shape, dtype)
+    if file.readinto(array.reshape(-1).view(np.uint8).data) != array.nbytes:
+        raise ValueError("an array is cut short")
+    return array
 
 
-def array_bytes(array: np.ndarray) -> bytes:
-    """Saving straight to a file, numpy would not tell why a write failed."""
-    buffer = io.BytesIO()
-    np.save(buffer, array, allow_pickle=False)
-    return buffer.getvalue()
+def write_array(file: io.BufferedIOBase, array: np.ndarray) -> None:
+    """`np.save` would hold the GIL, and not tell why a write failed."""
+    array = np.ascontiguousarray(array)
+    npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(array))
+    file.write(array.reshape(-1).view(np.uint8).data)
 
 
 def archive_bytes(entries: Mapping[str, Any], *, compress: bool = True) -> bytes:
@@ -66,13 +75,14 @@ def _encode(value: Any) -> tuple[str, bytes]:
     # Bytes of equal significance go side by side, which halves the compressed size.
     little = np.ascontiguousarray(value, value.dtype.newbyteorder("<"))
     planes = np.moveaxis(little[..., None].view(np.uint8), -1, 0)
-    return f"{value.dtype.name}.npy", array_bytes(np.ascontiguousarray(planes))
+    write_array(buffer := io.BytesIO(), planes)
+    return f"{value.dtype.name}.npy", buffer.getvalue()
 
 
 def _decode(suffix: str, content: bytes) -> Any:
     if suffix == "json":
         return srsly.json_loads(content)
-    planes = load_array(io.BytesIO(content))
+    planes = read_array(io.BytesIO(content))
     dtype = np.dtype(suffix.removesuffix(".npy")).newbyteorder("<")
     # numpy's quick paths need its own dtype, not an equal one with an explicit byte order.
     return np.stack(list(planes), axis=-1).view(dtype)[..., 0].astype(dtype.name)

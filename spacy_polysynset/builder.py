@@ -147,7 +147,7 @@ class _Build:
         )
 
         def encode() -> dict[str, Any]:
-            arguments = corpora, pivot, folder, settings.corpus.max_length, self.workers
+            arguments = corpora, pivot, folder, settings.corpus.max_length, self.workers.threads
             return {"all": encode_corpora(*arguments).pack()}
 
         return EncodedCorpus.unpack(self.workspace.stage("reading", inputs, encode)["all"], folder)

@@ -52,7 +52,7 @@ def offsets_of(lengths: Iterable[int] | np.ndarray) -> np.ndarray:
     if not isinstance(lengths, np.ndarray):
         lengths = np.fromiter(lengths, np.int64)
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.add.accumulate(lengths, out=offsets[1:])
+    np.add.accumulate(lengths.astype(np.int64, copy=False), out=offsets[1:])
     return offsets
 
 

@@ -1,6 +1,7 @@
 """Blank spaCy pipelines for the languages of a corpus or table."""
 
 import re
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,7 +43,6 @@ def _compiling_each_class_once() -> Iterator[None]:
         compiler._optimize_charset = optimise
 
 
-@cache
 def language_class(language: str) -> "type[Language]":
     """Return spaCy's class for a language, or its multilingual one where it has none."""
     from spacy.util import get_lang_class
@@ -52,6 +52,11 @@ def language_class(language: str) -> "type[Language]":
             return get_lang_class(base_language(language))
     except ImportError:
         return get_lang_class("xx")
+
+
+def is_customised(language: str) -> bool:
+    """Whether this program has registered a class of its own, which no other process would know."""
+    return "spacy" in sys.modules and not language_class(language).__module__.startswith("spacy.")
 
 
 def blank_pipeline(language: str) -> "Language":

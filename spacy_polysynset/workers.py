@@ -30,12 +30,16 @@ def available_cores() -> int:
 @contextmanager
 def tuned_interpreter() -> Iterator[None]:
     """Set Python up for threads that mostly run compiled code, among many lasting objects."""
+    from threadpoolctl import threadpool_limits
+
     interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     # Such a thread needs the GIL often and briefly. By default it may wait 5 ms each time.
     sys.setswitchinterval(1e-4)
     gc.set_threshold(200_000)
     try:
-        yield
+        # The threads of BLAS would compete with ours, and their number changes its rounding.
+        with threadpool_limits(1, "blas"):
+            yield
     finally:
         sys.setswitchinterval(interval)
         gc.set_threshold(*thresholds)

@@ -116,6 +116,13 @@ def test_contexts_read_in_pieces_equal_those_read_at_once(example_table, monkeyp
         np.testing.assert_array_equal(found, expected)
 
 
+def test_a_second_process_changes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(encoding, "SHARD_ROWS", 20)
+    corpus = write(tmp_path / "corpus", made_up(150, ("en", "de", "fr")))
+    one, two = (build(corpus, tmp_path / str(n), threads=n).to_bytes() for n in (1, 2))
+    assert one == two
+
+
 def test_a_repeated_pair_counts_once_whatever_its_case_or_shard(table_of, monkeypatch):
     monkeypatch.setattr(encoding, "SHARD_ROWS", 100)
     rows = made_up(100, TWO)

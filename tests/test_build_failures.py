@@ -3,7 +3,9 @@
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from build_corpora import made_up, write
 
 from spacy_polysynset import PolysynsetError, Settings, Table, build, builder
 from spacy_polysynset.concordance import Concordance
+from spacy_polysynset.subprocesses import Subprocess
 
 resource = pytest.importorskip("resource")
 
@@ -129,6 +132,39 @@ def test_a_kill_at_any_write_leaves_a_whole_table_and_the_next_build_cleans_up(c
 
     assert build(corpus, "table").to_bytes() == built[2]
     assert files() == OUTPUTS
+
+
+def test_a_second_process_keeps_its_state_and_hands_errors_back():
+    with closing(Subprocess([1, 2].pop)) as process:
+        calls = [process.start() for _ in range(3)]
+        assert [call() for call in calls[:2]] == [2, 1]
+        with pytest.raises(IndexError):
+            calls[2]()
+
+
+def test_a_second_process_that_dies_gets_one_line():
+    with closing(Subprocess(os._exit)) as process, pytest.raises(PolysynsetError, match="has died"):
+        process.start(1)()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_no_process_outlives_an_unguarded_script(corpus, ending):
+    Path("script.py").write_text(f"""
+import os
+from spacy_polysynset import build
+from spacy_polysynset.corpus import encoding, shards
+
+def end(*arguments, **arrays):
+    os.kill(os.getpid(), {int(ending)})
+
+encoding.SHARD_ROWS, shards.Shard.save = 10, end
+print("started", flush=True)
+build({str(corpus)!r}, "table", threads=2)
+""")
+    # The second process shares stderr, so this returns only when both have ended.
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, timeout=120)
+    assert (done.returncode, done.stdout) == (-ending, b"started\n")
+    assert done.stderr.count(b"Traceback") == (ending == signal.SIGINT)
 
 
 @pytest.mark.parametrize("stage", ["encode_corpora", "learn_phrases", "table_bytes", "write_table"])

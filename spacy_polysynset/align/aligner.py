@@ -16,7 +16,7 @@ from spacy_polysynset.align.sample import draw_sample
 from spacy_polysynset.align.settings import AlignSettings
 from spacy_polysynset.align.sparse import Entries, Lexicon
 from spacy_polysynset.align.training import train_model
-from spacy_polysynset.align.words import find_stems, spell, spell_used
+from spacy_polysynset.align.words import find_stems, spell, used_words
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.files import replacing
 from spacy_polysynset.ragged import Ragged, offsets_of
@@ -79,16 +79,24 @@ class Aligner:
 
         The word lists need not be those of training, and only the words in use are looked at.
         """
-        check_bitext(bitext)
         texts = []
-        for words, side, vocabulary in zip(
-            (source_words, target_words), bitext, self.vocabularies, strict=True
-        ):
-            spellings, ids = spell_used(words, side.values, self.settings.stem_length)
-            stems = find_stems(vocabulary, spellings.stems)
-            texts.append(Text(Ragged(ids, side.offsets), stems, spellings.letter_pairs))
+        for side, words in enumerate((source_words, target_words)):
+            used, ids = used_words(words, bitext[side].values)
+            sentences = Ragged(ids, bitext[side].offsets)
+            texts.append(self.describe(used, side)._replace(sentences=sentences))
+        return self.link(*texts, threads=threads)
+
+    def describe(self, words: Sequence[str], side: int) -> Text:
+        """Return a `Text` of no sentences, to be shared by all that use one list of words."""
+        spellings = spell(words, self.settings.stem_length)
+        stems = find_stems(self.vocabularies[side], spellings.stems)
+        return Text(Ragged.from_lists([]), stems, spellings.letter_pairs)
+
+    def link(self, source: Text, target: Text, *, threads: int = 1) -> Links:
+        """Like `align`, for words that have been described already."""
+        check_bitext((source.sentences, target.sentences))
         with _mapper(threads) as mapper:
-            parts = zip(*mapper(self._link, batches(*texts)), strict=True)
+            parts = zip(*mapper(self._link, batches(source, target)), strict=True)
         counts, *columns = map(np.concatenate, parts)
         return Links(offsets_of(counts), *columns)
 

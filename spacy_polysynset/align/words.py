@@ -31,16 +31,14 @@ def spell(words: Sequence[str], stem_length: int) -> Spellings:
     return Spellings(*_spell(letters, offsets_of(map(len, folded)), stem_length))
 
 
-def spell_used(
-    words: Sequence[str], ids: np.ndarray, stem_length: int
-) -> tuple[Spellings, np.ndarray]:
-    """Describe only the words that occur in `ids`. Also return `ids`, renumbered to match."""
+def used_words(words: Sequence[str], ids: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """Return the words that occur in `ids`, and `ids` renumbered to match."""
     if len(ids) * _SCAN_RATIO < len(words):
         used, renumbered = np.unique(ids, return_inverse=True)
     else:
         occurs = np.bincount(ids) > 0
         used, renumbered = np.flatnonzero(occurs), (occurs.cumsum(dtype=np.int32) - 1)[ids]
-    return spell([words[n] for n in used.tolist()], stem_length), renumbered.astype(np.int32)
+    return [words[n] for n in used.tolist()], renumbered.astype(np.int32)
 
 
 def find_stems(vocabulary: np.ndarray, stems: np.ndarray) -> np.ndarray:

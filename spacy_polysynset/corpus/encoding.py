@@ -2,27 +2,25 @@
 
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset.corpus.repeats import SeenPairs, SentenceHasher
+from spacy_polysynset.corpus.repeats import SeenPairs
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.corpus.shards import EncodedCorpus, Shard, sentence_starts
-from spacy_polysynset.corpus.tokens import Tokenizer, unescape
+from spacy_polysynset.corpus.texts import Text, TextEncoder
+from spacy_polysynset.corpus.tokens import unescape
 from spacy_polysynset.errors import CorpusError
 from spacy_polysynset.progress import track
-from spacy_polysynset.ragged import Ragged, offsets_of
+from spacy_polysynset.ragged import offsets_of
 from spacy_polysynset.tally import scramble
 from spacy_polysynset.words import base_language
-from spacy_polysynset.workers import Workers
 
 SHARD_ROWS = 20_000
-# No token is this long on average, so longer texts are skipped without being tokenised.
-_MAX_CHARACTERS_PER_TOKEN = 40
 
 
 def choose_pivot(corpora: Sequence[Corpus], wanted: str | None) -> str:
@@ -39,7 +37,7 @@ def choose_pivot(corpora: Sequence[Corpus], wanted: str | None) -> str:
 
 
 def encode_corpora(
-    corpora: Sequence[Corpus], pivot: str, folder: Path, max_length: int, workers: Workers
+    corpora: Sequence[Corpus], pivot: str, folder: Path, max_length: int, processes: int
 ) -> EncodedCorpus:
     for corpus in corpora:
         rivals = [lang for lang in corpus.languages if base_language(lang) == base_language(pivot)]
@@ -50,12 +48,11 @@ def encode_corpora(
             )
     # Shards of other input may be left from a build that was cut short.
     shutil.rmtree(folder, ignore_errors=True)
-    encoder = _Encoder(pivot, folder, max_length, workers)
-    # A repeated pair stays in the row that has the most languages.
-    for corpus in sorted(corpora, key=lambda corpus: -len(corpus.languages)):
-        for batch in track(_batches(iter(corpus.rows()), workers), f"Reading {corpus.name}"):
-            encoder.add(batch, corpus)
-        encoder.skipped.update(corpus.skipped)
+    with closing(TextEncoder(max_length, processes)) as texts:
+        encoder = _Encoder(pivot, folder, max_length, texts)
+        # A repeated pair stays in the row that has the most languages.
+        for corpus in sorted(corpora, key=lambda corpus: -len(corpus.languages)):
+            encoder.read(corpus)
     skipped = dict(+encoder.skipped)
     if not encoder.shards:
         names = ", ".join(str(file) for corpus in corpora for file in corpus.files[:3])
@@ -64,7 +61,7 @@ def encode_corpora(
     used = {language for shard in encoder.shards for language in shard.languages}
     return EncodedCorpus(
         pivot=pivot,
-        forms={lang: encoder.tokenizers[lang].forms for lang in [pivot, *sorted(used - {pivot})]},
+        forms={lang: texts.forms[lang] for lang in [pivot, *sorted(used - {pivot})]},
         given_lemmas={
             # The commonest lemma of a form comes last, and so wins.
             language: dict(pair for pair, _ in reversed(votes.most_common()))
@@ -76,48 +73,36 @@ def encode_corpora(
     )
 
 
-def _batches(rows: Iterator[Row], workers: Workers) -> Iterator[list[Row]]:
-    """Yield a shard's worth of rows, reading the next meanwhile."""
-    batch = list(islice(rows, SHARD_ROWS))
-    while batch:
-        following = workers.aside(list, islice(rows, SHARD_ROWS))
-        yield batch
-        batch = following()
-
-
-class _Text(NamedTuple):
-    """One language of some rows. Sentences that are too long are left empty."""
-
-    sentences: Ragged
-    spaces: np.ndarray
-    hashes: np.ndarray
-    too_long: int
-
-
 class _Encoder:
-    def __init__(self, pivot: str, folder: Path, max_length: int, workers: Workers) -> None:
+    def __init__(self, pivot: str, folder: Path, max_length: int, texts: TextEncoder) -> None:
         self.pivot = pivot
         self.folder = folder
         self.max_length = max_length
-        self.workers = workers
-        self.tokenizers: dict[str, Tokenizer] = {}
-        self.hashers: dict[str, SentenceHasher] = defaultdict(SentenceHasher)
+        self.texts = texts
         self.seen: dict[str, SeenPairs] = defaultdict(SeenPairs)
         self.lemma_votes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.files: dict[str, int] = {}
         self.shards: list[Shard] = []
         self.skipped: Counter[str] = Counter()
 
-    def add(self, rows: list[Row], corpus: Corpus) -> None:
+    def read(self, corpus: Corpus) -> None:
+        languages = [self.pivot, *sorted(set(corpus.languages) - {self.pivot})]
+        rows = iter(corpus.rows())
+        first = list(islice(rows, SHARD_ROWS))
+        is_large, rows = len(first) == SHARD_ROWS, chain(iter(first), rows)
+        del first
+        batches = map(self._with_pivot, iter(lambda: list(islice(rows, SHARD_ROWS)), []))
+        encoded = self.texts.encode(batches, languages, is_large)
+        for batch, sides in track(encoded, f"Reading {corpus.name}"):
+            self._add(batch, sides, corpus)
+        self.skipped.update(corpus.skipped)
+
+    def _with_pivot(self, rows: list[Row]) -> list[Row]:
         complete = [row for row in rows if self.pivot in row.texts]
         self.skipped[f"rows without the pivot ({self.pivot})"] += len(rows) - len(complete)
-        rows = complete
-        languages = [self.pivot, *sorted(set(corpus.languages) - {self.pivot})]
-        for language in languages:
-            if language not in self.tokenizers:
-                self.tokenizers[language] = Tokenizer(language)
-        jobs = [self.workers.aside(self._tokenise, rows, language) for language in languages]
-        sides = {language: job() for language, job in zip(languages, jobs, strict=True)}
+        return complete
+
+    def _add(self, rows: list[Row], sides: dict[str, Text], corpus: Corpus) -> None:
         too_long = sum(side.too_long for side in sides.values())
         self.skipped[f"sentences of over {self.max_length} tokens"] += too_long
         kept = self._new_pairs(sides)
@@ -142,26 +127,7 @@ class _Encoder:
         self._keep_analyses(rows, shard)
         self.shards.append(shard)
 
-    def _tokenise(self, rows: list[Row], language: str) -> _Text:
-        tokenizer = self.tokenizers[language]
-        texts = [
-            " ".join(row.tokens[language])
-            if language in row.tokens
-            else row.texts.get(language, "")
-            for row in rows
-        ]
-        limit = self.max_length * _MAX_CHARACTERS_PER_TOKEN
-        sentences, spaces = tokenizer.encode_spaced(
-            text if len(text) <= limit else "" for text in texts
-        )
-        too_long = sentences.lengths > self.max_length
-        count = int(too_long.sum()) + sum(len(text) > limit for text in texts)
-        keep = (~too_long).repeat(sentences.lengths)
-        sentences = Ragged(sentences.values[keep], offsets_of(sentences.lengths * ~too_long))
-        hashes = self.hashers[language](sentences, tokenizer.forms)
-        return _Text(sentences, spaces[keep], hashes, count)
-
-    def _new_pairs(self, sides: dict[str, _Text]) -> dict[str, np.ndarray]:
+    def _new_pairs(self, sides: dict[str, Text]) -> dict[str, np.ndarray]:
         """Mark, for each language but the pivot, the rows that add a sentence pair."""
         hashes = {language: side.hashes for language, side in sides.items()}
         lengths = {language: side.sentences.lengths for language, side in sides.items()}
@@ -205,7 +171,7 @@ class _Encoder:
 
     def _pieces(self, rows: list[Row], shard: Shard, language: str) -> list[list[range]]:
         """Find, for each token that a row gave, the positions of our tokens that overlap it."""
-        forms = self.tokenizers[language].forms
+        forms = self.texts.forms[language]
         sentences = shard.sentences(language)
         pieces = []
         for number, (row, start) in enumerate(zip(rows, sentence_starts(sentences), strict=True)):

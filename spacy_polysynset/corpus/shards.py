@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from spacy_polysynset.archive import array_bytes, load_array
+from spacy_polysynset.archive import read_array, write_array
 from spacy_polysynset.files import replacing
 from spacy_polysynset.ragged import Ragged
 
@@ -24,15 +24,19 @@ class Shard:
 
     def save(self, name: str, **arrays: Any) -> None:
         for field, array in arrays.items():
-            with replacing(self._path(name, field)) as scratch:
-                scratch.write_bytes(array_bytes(array))
+            with replacing(self._path(name, field)) as scratch, scratch.open("wb") as file:
+                write_array(file, array)
 
     def load(self, name: str, *fields: str) -> list[np.ndarray]:
-        return [load_array(self._path(name, field)) for field in fields]
+        arrays = []
+        for field in fields:
+            with self._path(name, field).open("rb") as file:
+                arrays.append(read_array(file))
+        return arrays
 
     def save_records(self, name: str, records: np.ndarray) -> None:
-        """Save an array that will be read a slice at a time."""
-        with replacing(self.folder / f"{name}.records") as scratch:
+        """Save an array that will be read a slice at a time, and that no later build needs."""
+        with replacing(self.folder / f"{name}.records", durable=False) as scratch:
             scratch.write_bytes(records.view(np.uint8).data)
 
     def load_records(self, name: str, layout: np.dtype, start: int, end: int) -> bytes:

@@ -3,14 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from spacy_polysynset.archive import prefixed
+from spacy_polysynset.compiled import kernel
 from spacy_polysynset.corpus.shards import EncodedCorpus, Shard, row_of
 from spacy_polysynset.induce.links import ShardLinks
 from spacy_polysynset.induce.vocabulary import Side
-from spacy_polysynset.ragged import expand
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
 from spacy_polysynset.tally import Tally, chance, key_pairs, pair_keys, totals_by_name
 from spacy_polysynset.workers import Workers
@@ -23,15 +21,35 @@ def connected_groups(links: ShardLinks, source: Units, target_size: int) -> list
     """Number the groups that links and `source`'s phrases connect; one array for each side."""
     unit_of = unit_numbers(source)
     size = len(source.start) + target_size
-    edges = unit_of[links.source], len(source.start) + links.target
-    graph = coo_array((np.ones(len(links.source), np.int8), edges), shape=(size, size))
-    _, groups = connected_components(graph, directed=False)
+    groups = _components(size, unit_of[links.source], len(source.start) + links.target)
     return [groups[unit_of], groups[len(source.start) :]]
+
+
+@kernel
+def _components(size: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Number the connected parts of a graph, in the order of their lowest nodes."""
+    parents = np.arange(size, dtype=np.int32)
+    for edge in range(len(first)):
+        a, b = first[edge], second[edge]
+        while parents[a] != a:
+            a = parents[a]
+        while parents[b] != b:
+            b = parents[b]
+        parents[max(a, b)] = min(a, b)
+    # A node's parent is lower, and so has its number already.
+    count = 0
+    for node in range(size):
+        is_root = parents[node] == node
+        parents[node] = count if is_root else parents[parents[node]]
+        count += is_root
+    return parents
 
 
 def unit_numbers(units: Units) -> np.ndarray:
     """Return, for each position, the index of the unit that holds it."""
-    return expand(units.start, units.end)[1]
+    begins = np.zeros(units.end[-1], np.int64)
+    begins[units.start[1:]] = 1
+    return begins.cumsum()
 
 
 class ProtoSynsets(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spacy_polysynset.align import Aligner, AlignSettings, Bitext
+from spacy_polysynset.align.model import Text
 from spacy_polysynset.corpus.shards import EncodedCorpus, Shard, sentence_starts
 from spacy_polysynset.errors import TableError
 from spacy_polysynset.ragged import Ragged
@@ -69,11 +70,12 @@ def align_language(
     """Write the links of every shard that has `language`."""
     shards = corpus.shards_with(language)
     words = corpus.forms[corpus.pivot], corpus.forms[language]
-    aligner = None
+    aligner, described = None, []
     if not all(shard.holds(f"given.{language}") for shard in shards):
         bitexts = _Bitexts(shards, corpus.pivot, language)
         aligner = Aligner.train(*words, bitexts, settings, threads=workers.threads, known=known)
-    counts = workers.map(f"Aligning {language}", _align_shard, shards, language, aligner, words)
+        described = [aligner.describe(forms, side) for side, forms in enumerate(words)]
+    counts = workers.map(f"Aligning {language}", _align_shard, shards, language, aligner, described)
     return {"links": sum(counts)}
 
 
@@ -97,15 +99,13 @@ def bundled_translations(corpus: EncodedCorpus, language: str) -> Iterator[tuple
                 yield source, target, float(np.sqrt(forward * backward))
 
 
-def _align_shard(
-    shard: Shard, language: str, aligner: Aligner, words: tuple[list[str], list[str]]
-) -> int:
+def _align_shard(shard: Shard, language: str, aligner: Aligner, described: list[Text]) -> int:
     if shard.holds(f"given.{language}"):
         source, target = shard.load(f"given.{language}", "source", "target")
         posteriors = [np.ones(len(source))] * 2
     else:
         bitext = shard.sentences(shard.languages[0]), shard.sentences(language)
-        links = aligner.align(*words, bitext)
+        links = aligner.link(*(described[side]._replace(sentences=bitext[side]) for side in (0, 1)))
         rows = Ragged(links.source, links.offsets).owners
         source = sentence_starts(bitext[0])[rows] + links.source
         target = sentence_starts(bitext[1])[rows] + links.target

@@ -23,6 +23,8 @@ from spacy_polysynset.workers import Workers
 # More examples of one option add little, and memory would grow with the corpus.
 _EXAMPLES_PER_OPTION = 700
 _EXAMPLES_PER_BUCKET = 50_000
+# Scoring copies two vectors for each option of each example.
+_EXAMPLES_AT_ONCE = 4000
 # A synset's topics come from these very examples, so they fit them better than they will new text.
 _TOPIC_SHARE_IN_TRAINING = 0.6
 
@@ -99,7 +101,6 @@ def _sample(
     """Save the shard's examples by option. Return their layout, and where `edges` cut them."""
     rates = rates * task.corpus_weights.get(shard.corpus, 1.0)
     options, context = task.examples(shard, rates, tests=False)
-    ranking = task.choices.logits(task.group_of[options], context)
     layout = [
         ("option", np.int32),
         # Its place in the order of training.
@@ -111,8 +112,13 @@ def _sample(
     examples = np.zeros(len(options), layout)
     examples["option"], examples["features"] = options, context.features
     examples["turn"] = chance(np.arange(len(options)), shard.number, 2)
-    places = np.arange(len(ranking.owners)) - ranking.offsets[ranking.owners]
-    examples["logits"][ranking.owners, places] = ranking.scores
+    for start in range(0, len(options), _EXAMPLES_AT_ONCE):
+        part = slice(start, start + _EXAMPLES_AT_ONCE)
+        ranking = task.choices.logits(
+            task.group_of[options[part]], Context(*(column[part] for column in context))
+        )
+        places = np.arange(len(ranking.owners)) - ranking.offsets[ranking.owners]
+        examples["logits"][part][ranking.owners, places] = ranking.scores
     examples = examples.take(options.argsort(kind="stable"))
     shard.save_records("examples", examples)
     return examples.dtype, examples["option"].searchsorted(edges)
