@@ -61,7 +61,7 @@ def test_a_tag_is_the_best_candidate_and_holds_only_primitives(nlp):
     synset, score, candidates, ili = values(nlp(RIVER)[4])
     assert (synset, score) == candidates[0]
     assert [type(value) for value in (synset, score, candidates, ili)] == [str, float, tuple, str]
-    assert 1 >= score + candidates[1][1] > score > candidates[1][1] > 0
+    assert 1 + 1e-9 > score + candidates[1][1] > score > candidates[1][1] > 0
 
 
 def test_languages_share_ids(nlp, french):

@@ -83,3 +83,12 @@ def test_arrays_come_back_as_they_were_stored(array):
     stored = Archive(archive_bytes({"array": array}), "")["array"]
     assert stored.dtype.name == array.dtype.name
     np.testing.assert_array_equal(stored, array)
+
+
+def test_a_label_names_the_first_members_of_three_languages():
+    table = Table()
+    for synset_id in list(table)[::500]:
+        synset, names = table[synset_id], table.label(synset_id).split(" | ")
+        firsts = [members[0] for members in synset.members.values() if members]
+        assert len(names) == min(3, len(firsts))
+        assert set(names) <= set(firsts)

@@ -1,7 +1,5 @@
 """`polysynset lookup`: a word's senses, at the terminal."""
 
-import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.export.output import json_line, percent, printable
 from spacy_polysynset.progress import stderr
 
 if TYPE_CHECKING:
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
     from spacy_polysynset.concordance.search import Search
 
 _MEMBERS_SHOWN = 8
-# Corpus text must not drive the terminal.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 def lookup(
@@ -57,16 +54,16 @@ def lookup(
         for sense in result["senses"]:
             sense["examples"] = list(map(vars, found[sense["id"]]))
         result["examples"] = list(map(vars, others))
-        typer.echo(json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace"))
+        typer.echo(json_line(result).encode(errors="backslashreplace"), nl=False)
     elif search.senses or others:
         console = Console(highlight=False, soft_wrap=True)
         for line in _lines(search, found, others):
-            line.plain = _CONTROLS.sub("\ufffd", line.plain)
+            line.plain = printable(line.plain)
             console.print(line)
     if not search.senses and not others:
         place = f" in {search.language}" if search.language else ""
         problem = f"The table has no sense for {search.query!r}{place}."
-        stderr.print(_CONTROLS.sub("\ufffd", " ".join([problem, *_alternatives(search)])))
+        stderr.print(printable(" ".join([problem, *_alternatives(search)])))
         raise typer.Exit(1)
 
 
@@ -87,7 +84,7 @@ def _lines(
 
 
 def _sense_lines(number: int, sense: dict[str, Any]) -> Iterator[Text]:
-    share = f"{sense['share']:.0%}" if sense["share"] > 0.005 else "<1%"
+    share = percent(sense["share"])
     yield Text.assemble(f"{number}. ", (sense["label"], "bold"), f"  {share} ({sense['count']:,})")
     facts = [sense["id"], sense["pos"].lower(), *(f"ILI {i['ili']}" for i in sense["ilis"][:1])]
     yield Text("   " + "  ".join(filter(None, facts)), "dim")

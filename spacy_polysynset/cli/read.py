@@ -1,12 +1,12 @@
 """`polysynset read`: shows how corpus files are understood."""
 
-import json
 import sys
 from typing import Annotated
 
 import typer
 
 from spacy_polysynset.cli import options
+from spacy_polysynset.export.output import json_line
 from spacy_polysynset.progress import stderr, track
 
 
@@ -28,7 +28,6 @@ def read(
     from spacy_polysynset.corpus.options import ReadOptions
     from spacy_polysynset.corpus.reading import read_corpora
 
-    encode = json.JSONEncoder(ensure_ascii=False).encode
     for corpus in read_corpora(paths, ReadOptions(**options.reading(context))):
         count = 0
         # A bar would be drawn over the rows.
@@ -39,7 +38,7 @@ def read(
                 extras = {"tokens": row.tokens, "lemmas": row.lemmas, "links": pairs}
                 record = record | {"file": row.file, "line": row.line}
                 record |= {key: value for key, value in extras.items() if value}
-            sys.stdout.buffer.write(f"{encode(record)}\n".encode(errors="backslashreplace"))
+            sys.stdout.buffer.write(json_line(record).encode(errors="backslashreplace"))
             count += 1
         sys.stdout.flush()
         rows = "1 row" if count == 1 else f"{count:,} rows"

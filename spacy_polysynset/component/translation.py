@@ -58,7 +58,10 @@ def rank_translations(
 ) -> list[tuple[str, float]]:
     """Return the translations of a span, or [] if it is not one word or phrase of the table."""
     offset = max(span.start - _REACH, 0)
-    batch = Batch([span.doc[offset : span.end + _REACH]], speller, tagger.reads_unknown_words)
+    near = span.doc[offset : span.end + _REACH]
+    # A doc gives its arrays sooner than a span does.
+    whole = span.doc if len(near) == len(span.doc) else near
+    batch = Batch([whole], speller, tagger.reads_unknown_words)
     first_row, end_row = span.start - offset + 1, span.end - offset + 1
     start = batch.ends.searchsorted(first_row, "right")
     end = batch.starts.searchsorted(end_row)

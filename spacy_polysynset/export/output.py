@@ -21,6 +21,10 @@ def printable(line: str) -> str:
     return line if line.isprintable() else _CONTROL.sub(" ", line)
 
 
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share > 0.005 else "<1%"
+
+
 def json_line(record: object) -> str:
     line = _encode(record) + "\n"
     return line if line.isascii() else _LINE_BREAK.sub(lambda m: f"\\u{ord(m[0]):04x}", line)

@@ -42,10 +42,6 @@ class Table(Mapping[str, Synset]):
         self._parts = {language: LanguagePart(self, language) for language in self.languages}
 
     @classmethod
-    def load(cls, path: str | Path | None = None) -> Self:
-        return cls(path)
-
-    @classmethod
     def from_bytes(cls, content: bytes) -> Self:
         return cls(Archive(content, "The table"))
 

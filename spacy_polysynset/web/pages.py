@@ -10,6 +10,7 @@ from language_data.registry_parser import parse_registry
 from starlette.responses import HTMLResponse
 
 from spacy_polysynset.concordance.search import MAX_QUERY_LENGTH, Concordancer
+from spacy_polysynset.export.output import percent
 from spacy_polysynset.web.parameters import Query
 from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH
 
@@ -34,10 +35,6 @@ def direction(language: str) -> str:
     """A browser would judge by the first letter, and an Arabic sentence may begin with "PDF"."""
     script = langcodes.Language.get(language).maximize().script
     return "rtl" if script in _RIGHT_TO_LEFT_SCRIPTS else "ltr"
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}" if share > 0.005 else "<1%"
 
 
 def counted(count: int, noun: str) -> str:

@@ -12,6 +12,7 @@ from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.words import has_letter
 
 # A line number and the cells there.
 Record = tuple[int, list[str]]
@@ -23,7 +24,6 @@ _ROLE = re.compile(
     r"(?![^\W_])",
     re.IGNORECASE,
 )
-_LETTER = re.compile(r"[^\W\d_]")
 _IDENTIFIER = re.compile(r"(?=.*(?:[._]\w|\d))[\w.:/-]+", re.ASCII)
 
 
@@ -61,7 +61,7 @@ def label_columns(
             found[column] = language
     # "ID" and "No." are seldom Indonesian and Norwegian.
     for column in [k for k in found if names[k].strip(" .").lower() in ("id", "no")]:
-        texts = [text.strip() for text in values[column] if _LETTER.search(text)]
+        texts = [text.strip() for text in values[column] if has_letter(text)]
         is_prose = sum(" " in text for text in texts) * 4 > len(values[column])
         if not is_prose and not (texts and found[column] in options.langs):
             del found[column]
@@ -116,7 +116,7 @@ def _headerless(file: InputFile, sample: Sequence[Record], options: ReadOptions)
     filled = [(k, cell) for cells in rows for k, cell in enumerate(cells) if cell.strip()]
     sizes = Counter(k for k, _ in filled)
     worded = Counter(
-        k for k, cell in filled if _LETTER.search(cell) and not _IDENTIFIER.fullmatch(cell)
+        k for k, cell in filled if has_letter(cell) and not _IDENTIFIER.fullmatch(cell)
     )
     # Columns of numbers or keys, and empty ones, need no name.
     columns = sorted(k for k in worded if worded[k] * 2 > sizes[k])

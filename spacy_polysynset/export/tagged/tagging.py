@@ -1,6 +1,7 @@
 """The bulk work of `polysynset tag`: one batch of passages in, its records out."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -22,6 +23,7 @@ from spacy_polysynset.words import base_language
 _FACTORY = "polysynset"
 # A vocabulary keeps every string that it has seen, so past this size its pipeline is loaded anew.
 _MAX_NEW_WORDS = 300_000
+_CACHED_WORDS = 100_000
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,9 @@ class PassageTagger:
                 self._trained[base_language(language)] = name, nlp
         else:
             nlp = blank_pipeline(language)
+        # spaCy's rules remember only the first 10,000 words. Other tokenisers have no such setting.
+        with suppress(AttributeError):
+            nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[union-attr]
         pipe = PolySynset(nlp.vocab, table=self.table, language=language)
         if self.job.threshold is not None:
             pipe.threshold = self.job.threshold
