@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from spacy_polysynset.corpus.shards import EncodedCorpus
+from spacy_polysynset.induce.completion import Prepositions, complete_phrases
 from spacy_polysynset.induce.function_words import (
     ENGLISH_AUXILIARIES,
     ENGLISH_PARTICLES,
     stop_words,
 )
 from spacy_polysynset.induce.spans import (
-    count_neighbours,
     count_spans,
     count_uses,
     key_rows,
@@ -24,7 +25,7 @@ from spacy_polysynset.induce.spans import (
 from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.settings import PhraseSettings
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
-from spacy_polysynset.tally import Tally, find, key_pairs, rank_within, shares_within
+from spacy_polysynset.tally import Tally, find, rank_within
 from spacy_polysynset.words import base_language, has_letter
 from spacy_polysynset.workers import Workers
 
@@ -37,11 +38,14 @@ _MAX_SHARE_ALONE = 0.22
 # make that translation this many times likelier: "give up" is a phrase, "to give" is not.
 _EDGE_SHARE = 0.6
 _EDGE_LIFT = 3
+# A smaller share will do for a preposition that makes it far likelier: "à nouveau" is "again".
+_OPENING_SHARE = 0.4
+_OPENING_LIFT = 10
+# Such a phrase must have its commonest translation in this share of all its uses.
+_OPENING_CONSTANCY = 0.15
 # A language's commonest stop words are articles; auxiliaries are among the next.
 _ARTICLES = 1
 _AUXILIARIES = 25
-# A function word that is this often beside a phrase belongs to it: "in order" takes "to".
-_COMPLETING_SHARE = 0.8
 
 
 def learn_phrases(
@@ -53,8 +57,10 @@ def learn_phrases(
     # The pivot goes first: its phrases tie together the words that translate them.
     for language in corpus.languages:
         side = sides[language]
+        prepositions = Prepositions.learn(corpus, sides[corpus.pivot], side)
+        gather = partial(_Candidates.gather, corpus, sides, language)
         found = [
-            _Candidates.gather(corpus, sides, language, other, settings, workers).phrases(settings)
+            gather(other, settings, workers).phrases(settings, prepositions.opening)
             for other in (largest_first if language == corpus.pivot else [language])
         ]
         phrases, first, votes = np.unique(
@@ -63,10 +69,10 @@ def learn_phrases(
         # One language may fuse a function word by grammar alone, as a case ending does "of".
         is_sure = np.logical_and(*(side.lexicon.is_content[edge] for edge, _ in _edges(phrases)))
         side = side.with_phrases(phrases[is_sure | (first < len(found[0])) | (votes > 1)], [])
-        side = side.with_phrases(_completed(corpus, side, workers), [])
-        sides[language] = side.with_phrases(
-            side.lexicon.phrases, usual_spellings(corpus, side, workers)
-        )
+        at_edge = _word_roles(side, is_pivot=False)[1]
+        phrases = complete_phrases(corpus, side, at_edge, prepositions, workers)
+        side = side.with_phrases(phrases, [])
+        sides[language] = side.with_phrases(phrases, usual_spellings(corpus, side, workers))
     return {name: value for side in sides.values() for name, value in side.pack().items()}
 
 
@@ -120,7 +126,7 @@ class _Candidates:
         own = rows[best], seen.sums[best], groups[chosen], uses[chosen]
         return cls(side, pivot, seen, spans, uses, counts[:words], *own)
 
-    def phrases(self, settings: PhraseSettings) -> np.ndarray:
+    def phrases(self, settings: PhraseSettings, opening: np.ndarray) -> np.ndarray:
         lemmas, lexicon = self.rows[:, :-1], self.side.lexicon
         rarest = np.where(lemmas > 0, self.lemma_uses[lemmas], np.inf).min(axis=1)
         keep = self.groups >= rarest**_CHANCE_POWER
@@ -130,8 +136,19 @@ class _Candidates:
         is_weighty = lexicon.is_content & ~stop_words(self.side.language, lexicon.words)
         min_share = np.full(len(lemmas), settings.min_share)
         for end, (edge, shorter) in enumerate(_edges(lemmas)):
-            keep &= is_weighty[edge] | self._needs_edge(shorter)
-            keep &= lexicon.is_content[edge] | self._may_have_function_word(edge, end)
+            share, lift = self._edge_effect(shorter)
+            is_needed = (share >= _EDGE_SHARE) & (lift >= _EDGE_LIFT)
+            may_stand = lexicon.is_content[edge] | self._may_have_function_word(edge, end)
+            if self.pivot and end == 0:
+                # A preposition and one word may be another language's adverb.
+                opens = opening[edge] & (lemmas[:, 2] == 0)
+                opens &= self.pivot.unit_is_content[self.rows[:, -1]]
+                opens &= self.hits >= _OPENING_CONSTANCY * self.uses
+                # One phrase of the pivot may have two such translations: "au moins", "du moins".
+                is_needed |= may_stand & ~lexicon.is_content[edge] & (2 * self.hits > self.uses)
+                is_needed |= opens & (share >= _OPENING_SHARE) & (lift >= _OPENING_LIFT)
+                may_stand |= opens
+            keep &= may_stand & (is_weighty[edge] | is_needed)
             # A function word often has a link of its own, and the tests above are the better guard.
             min_share[~lexicon.is_content[edge]] = 0.6 * settings.min_share
         return lemmas[keep & (self.groups >= min_share * (self.uses + 1))]
@@ -144,11 +161,11 @@ class _Candidates:
         hits = self._hits_elsewhere(np.pad(word[:, None], ((0, 0), (0, MAX_PHRASE_LENGTH - 1))))
         return hits >= _MAX_SHARE_ALONE * ((self.lemma_uses[word] - self.uses).clip(0) + 2)
 
-    def _needs_edge(self, shorter: np.ndarray) -> np.ndarray:
+    def _edge_effect(self, shorter: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the translation's share of uses with the edge word, and that word's lift."""
         span, hits = find(self.spans, row_keys(shorter)), self._hits_elsewhere(shorter)
         uses = np.where(span < 0, np.inf, self.span_uses[span] - self.uses).clip(0)
-        is_typical = self.hits >= _EDGE_SHARE * (self.hits + hits)
-        return is_typical & (self.hits / self.uses >= _EDGE_LIFT * (hits + 0.5) / (uses + 1))
+        return self.hits / (self.hits + hits), self.hits / self.uses * (uses + 1) / (hits + 0.5)
 
     def _may_have_function_word(self, edge: np.ndarray, end: int) -> np.ndarray:
         if self.pivot is None:
@@ -184,22 +201,3 @@ def _edges(phrases: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     shorter = phrases.copy()
     shorter[last] = 0
     yield phrases[last], shorter
-
-
-def _completed(corpus: EncodedCorpus, side: Side, workers: Workers) -> np.ndarray:
-    """Extend each phrase by the function word that nearly always precedes or follows it."""
-    shards, lexicon = corpus.shards_with(side.language), side.lexicon
-    seen = Tally.total(workers.map("Completing phrases", count_neighbours, shards, side))
-    place, lemma = key_pairs(seen.keys)
-    may_complete = _word_roles(side, is_pivot=False)[1] & ~lexicon.is_content
-    if base_language(side.language) == "en" and "to" in lexicon.ids:
-        may_complete[lexicon.ids["to"]] = True
-    is_bound = (shares_within(place, seen.sums) >= _COMPLETING_SHARE) & (seen.sums >= 10)
-    phrases = lexicon.phrases.copy()
-    for where, word in np.c_[place, lemma][is_bound & may_complete[lemma]].tolist():
-        phrase, follows = divmod(where, 2)
-        lemmas = phrases[phrase][phrases[phrase] > 0].tolist()
-        # "to" before a verb is only its infinitive.
-        if len(lemmas) < MAX_PHRASE_LENGTH and (follows or lexicon.words[word] != "to"):
-            phrases[phrase, : len(lemmas) + 1] = [*lemmas, word] if follows else [word, *lemmas]
-    return np.unique(phrases, axis=0)

@@ -14,6 +14,8 @@ from spacy_polysynset.tally import Tally, find, key_pairs, pair_keys, rank_withi
 from spacy_polysynset.wordnet.inventory import Inventory
 
 _MAX_PER_LANGUAGE = 30
+# A word's usual translations are those that have this share of its links.
+_USUAL_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,9 @@ def keep_translations(
             lexicons[0].spelling(pivot[i]).lower() != lexicons[1].spelling(unit[i]).lower()
             for i in rare
         ]
+        both = sides[languages[0]], sides[language]
+        keep &= ~_lost_a_word(both[0], pivot, unit, weight)
+        keep &= ~_lost_a_word(both[1], unit, pivot, weight)
         keep &= rank_within(pivot, weight * keep) < _MAX_PER_LANGUAGE
         number = np.full(len(keep), languages.index(language))
         columns.append([column[keep] for column in (pivot, number, unit, count, weight)])
@@ -106,6 +111,23 @@ def keep_translations(
     order = np.lexsort((number, unit, pivot))
     size = sides[languages[0]].lexicon.unit_count
     return Translations(languages, size, *(c[order] for c in (pivot, number, unit, count, weight)))
+
+
+def _lost_a_word(side: Side, own: np.ndarray, other: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Mark the pairs in which only one word of a phrase of `side` is translated.
+
+    "health care" and "santé" is one. A phrase keeps its commonest translation in any case.
+    """
+    lexicon = side.lexicon
+    shares = Tally.of(pair_keys(own, other), shares_within(own, weight))
+    chosen = np.flatnonzero((own >= len(lexicon.words)) & (rank_within(own, weight) > 0))
+    words = lexicon.phrases[own[chosen] - len(lexicon.words)]
+    is_content = lexicon.is_content[words] & (words > 0)
+    is_usual = shares.get(pair_keys(words, other[chosen, None]).ravel()) >= _USUAL_SHARE
+    is_partial = np.zeros(len(own), bool)
+    is_partial[chosen] = (is_usual.reshape(words.shape) & is_content).any(axis=1)
+    is_partial[chosen] &= is_content.sum(axis=1) > 1
+    return is_partial
 
 
 def _share_a_concept(
