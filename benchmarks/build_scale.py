@@ -1,11 +1,13 @@
 """Time and peak memory of `polysynset build` by rows and cores, beside fast_align's CPU time.
 
     python benchmarks/build_scale.py corpus.en corpus.fr [--rows 13000 130000] [--cores 1 2]
-        [--peer-rows 130000]
+        [--peer-rows 130000] [--recombined-rows 130000 1300000]
 
 Each build reads the first rows of the two files as plain text and writes a table and concordance.
-fast_align gets the same rows already tokenised, and only its training is timed. Linux only. Wall
-times mean something only on an idle machine.
+CPU time and memory are summed over all its processes. fast_align gets the same rows already
+tokenised, and only its training is timed. Recombined rows join two short rows from the start of
+the files, so that the rows multiply while the vocabulary stays. Linux only. Wall times mean
+something only on an idle machine.
 """
 
 import argparse
@@ -13,11 +15,13 @@ import json
 import multiprocessing
 import os
 import platform
+import random
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -26,6 +30,9 @@ from spacy_polysynset.corpus.lines import read_lines
 
 ROOT = Path(__file__).parent.parent
 PANELS = {"wall_seconds": "Wall seconds", "cpu_seconds": "CPU seconds", "peak_mib": "Peak MiB"}
+# Rows are recombined from those of the first so many that have at most so many words.
+POOL_ROWS, POOL_WORDS = 130_000, 22
+PAGE_KIB = os.sysconf("SC_PAGE_SIZE") >> 10
 
 
 def write_head(files, rows, folder):
@@ -35,6 +42,38 @@ def write_head(files, rows, folder):
         with path.open("w", encoding="utf-8") as copy:
             count = sum(bool(copy.write(f"{line}\n")) for line in islice(read_lines(file), rows))
     return paths, count
+
+
+def write_recombined(files, rows, folder):
+    head = zip(*(islice(read_lines(file), POOL_ROWS) for file in files), strict=True)
+    pool = [row for row in head if all(0 < len(text.split()) <= POOL_WORDS for text in row)]
+    paths = [folder / f"corpus.{language_of_file(file)}" for file in files]
+    for side, path in enumerate(paths):
+        choose = random.Random(0).choice
+        with path.open("w", encoding="utf-8") as copy:
+            copy.writelines(f"{choose(pool)[side]} {choose(pool)[side]}\n" for _ in range(rows))
+    return paths
+
+
+def resident_kib(pid):
+    """The memory of a process and all its descendants. Pages that they share count for each."""
+    total = 0
+    with suppress(OSError):
+        total = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * PAGE_KIB
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            total += sum(map(resident_kib, listing.read_text().split()))
+    return total
+
+
+def wait_for(pid):
+    """Return a process's exit status, and the CPU seconds and peak KiB of all that it ran."""
+    peak = 0
+    while not (ended := os.wait4(pid, os.WNOHANG))[0]:
+        peak = max(peak, resident_kib(pid))
+        time.sleep(0.05)
+    _, status, usage = ended
+    # The kernel knows the largest single process's peak, which samples may miss.
+    return status, usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss)
 
 
 def time_build(paths, cores, options):
@@ -50,7 +89,7 @@ def time_build(paths, cores, options):
             stderr=log,
             preexec_fn=lambda: os.sched_setaffinity(0, allowed),
         )
-        _, status, usage = os.wait4(process.pid, 0)
+        status, cpu, peak = wait_for(process.pid)
         wall = time.perf_counter() - start
         log.seek(0)
         messages = log.read()
@@ -60,8 +99,8 @@ def time_build(paths, cores, options):
     return {
         "cores": cores,
         "wall_seconds": round(wall, 1),
-        "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
-        "peak_mib": usage.ru_maxrss >> 10,
+        "cpu_seconds": round(cpu, 1),
+        "peak_mib": peak >> 10,
         "stage_cpu_seconds": {name: float(value) for name, value in map(str.split, stages)},
     }
 
@@ -101,7 +140,7 @@ def measure(paths, rows, cores, with_peer, options):
     return size
 
 
-def plot(sizes, path):
+def plot(sizes, recombined, path):
     import matplotlib.figure
 
     from spacy_polysynset.evaluate.plots import STYLE
@@ -114,6 +153,10 @@ def plot(sizes, path):
             for builds in zip(*(size["builds"] for size in sizes), strict=True):
                 label = f"{builds[0]['cores']} core" + "s" * (builds[0]["cores"] > 1)
                 axes.plot(rows, [build[key] for build in builds], "o-", label=label)
+            if recombined and key == "peak_mib":
+                peaks = {size["rows"]: size["builds"][0][key] for size in recombined}
+                axes.plot(list(peaks), list(peaks.values()), "s:k", label="Fixed vocabulary")
+                axes.legend(handles=axes.lines[-1:], frameon=False)
             axes.set(xscale="log", xlabel="Rows", title=PANELS[key])
             top = 1.1 * axes.get_ylim()[1]
             axes.set(**({"ylim": (0, top)} if key == "peak_mib" else {"yscale": "log"}))
@@ -130,7 +173,14 @@ def plot(sizes, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", type=Path, nargs=2)
-    parser.add_argument("--rows", type=int, nargs="+", default=[13_000, 130_000, 1_300_000])
+    parser.add_argument("--rows", type=int, nargs="+", default=[13_000, 130_000, 1_400_000])
+    parser.add_argument(
+        "--recombined-rows",
+        type=int,
+        nargs="*",
+        default=[130_000, 400_000, 1_300_000],
+        help="The sizes to build from a fixed vocabulary, on the last number of cores.",
+    )
     parser.add_argument("--cores", type=int, nargs="+", default=[1, 2])
     parser.add_argument(
         "--peer-rows", type=int, nargs="*", help="The sizes to run fast_align on; by default, all."
@@ -145,8 +195,15 @@ def main():
         "machine": f"{platform.machine()}, {os.cpu_count()} cores",
         "load_at_start": round(os.getloadavg()[0], 1),
         "sizes": [],
+        "recombined": [],
     }
     arguments.json.parent.mkdir(parents=True, exist_ok=True)
+
+    def record(kind, size):
+        result[kind].append(size)
+        print(json.dumps({kind: size}), flush=True)
+        arguments.json.write_text(json.dumps(result, indent=2) + "\n")
+
     with tempfile.TemporaryDirectory() as folder:
         # Compiled code is cached after a first run, which is not counted.
         time_build(write_head(arguments.files, 300, Path(folder))[0], 1, options)
@@ -157,10 +214,11 @@ def main():
             if result["sizes"]:
                 before, now = (s["builds"][0]["cpu_seconds"] for s in (result["sizes"][-1], size))
                 size["cpu_over_previous_size"] = round(now / before, 2)
-            result["sizes"].append(size)
-            print(json.dumps(size), flush=True)
-            arguments.json.write_text(json.dumps(result, indent=2) + "\n")
-    plot(result["sizes"], arguments.plot)
+            record("sizes", size)
+        for rows in sorted(arguments.recombined_rows):
+            paths = write_recombined(arguments.files, rows, Path(folder))
+            record("recombined", measure(paths, rows, arguments.cores[-1:], False, options))
+    plot(result["sizes"], result["recombined"], arguments.plot)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """The folder where a build keeps its shards and finished stages, so that it can resume."""
 
+import ctypes
 import hashlib
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -29,6 +31,7 @@ class Workspace:
         start = time.process_time()
         yield
         self.seconds[name] = time.process_time() - start
+        _release_memory()
 
     def stage(
         self, name: str, inputs: object, compute: Callable[..., Mapping[str, Any]], *arguments: Any
@@ -49,6 +52,12 @@ class Workspace:
         with self.timing(name):
             write_archive(path, {**compute(*arguments), "stage_key": self._key})
         return Archive.open(path)
+
+
+def _release_memory() -> None:
+    """glibc keeps what each thread has freed, out of reach of the other threads."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def file_stamp(path: Path) -> tuple[str, int, int]:
