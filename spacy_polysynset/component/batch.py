@@ -146,7 +146,7 @@ class Batch:
 
     def tags(self, tagger: Tagger, tagging: Tagging, offset: int) -> Iterator[Tag]:
         """Spread each unit's candidates over its tokens."""
-        units, senses, _ = tagging
+        units, senses = tagging.units, tagging.senses
         pairs = tuple(zip(tagger.ids[senses.options].tolist(), senses.scores.tolist(), strict=True))
         docs, characters = self._docs, self._characters
         starts, ends = units.start, units.end

@@ -23,8 +23,9 @@ from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.files import replacing
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.parallel import Translation
 from spacy_polysynset.table.storage import write_table
-from spacy_polysynset.table.tagger import Tagger, Translation
+from spacy_polysynset.table.tagger import Tagger
 from spacy_polysynset.tokenizers import shared_pipeline
 
 DEFAULT_THRESHOLD = 0.5
@@ -122,7 +123,8 @@ class PolySynset(Pipe):
             if not isinstance(text, Doc | Span | None):
                 raise PolysynsetError(f"The '{language}' translation must be a string or a Doc.")
             if text:
-                texts.append((part, Batch([text], self._speller(part)).text.words))
+                words = Batch([text], self._speller(part)).text.words
+                texts.append(Translation(part, words, 0 * words))
         self._tag([_checked(doc)], texts)
         return doc
 

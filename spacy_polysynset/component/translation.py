@@ -74,7 +74,7 @@ def rank_translations(
     if found.end[0] != end - start:
         return []
     unit = Units(np.array([start]), np.array([end]), found.unit[:1])
-    _, ranking, context = tagger.rank(batch.text, unit)
+    _, ranking, context, *_ = tagger.rank(batch.text, unit)
     senses = dict(zip(ranking.options.tolist(), ranking.scores.tolist(), strict=True))
     # The stored candidates may know more, from `tag_parallel`.
     tagged = attributes.unit_of(span[0])

@@ -57,15 +57,16 @@ class Choices:
     pos: np.ndarray | None = None
     # See `weight_slots`.
     weights: np.ndarray | None = None
-    # Per outcome: the topics that it goes with.
+    # The topics that each outcome goes with; or, in their stead, each option.
     vectors: np.ndarray | None = None
+    own_vectors: np.ndarray | None = None
     topic_weight: float = 0.0
     temperature: float = 1.0
     # Only a group's first options are ranked; the rest are too rare to be worth the time.
     limit: int = 1000
 
     def pack(self) -> dict[str, Any]:
-        """Return all but the vectors, which the languages share."""
+        """Return all but the outcomes' vectors, which the languages share."""
         entries = vars(self) | {"vectors": None, "offsets": None}
         return entries | {"sizes": np.diff(self.offsets).astype(np.int32)}
 
@@ -88,14 +89,19 @@ class Choices:
             is_ours = stored.astype(np.uint8) == hashes.astype(np.uint8)
             scores += np.vecdot(stored >> 8, is_ours.astype(np.int16))
         scores *= LOGIT_STEP
-        if self.vectors is not None:
-            vectors = self.vectors.take(self.outcomes[options], 0).astype(np.float32)
+        if self.topic_weight:
             topics = context.topic.take(owners, 0)
-            scores += self.topic_weight * np.vecdot(vectors, topics)
+            scores += self.topic_weight * np.vecdot(self.topics(options), topics)
         if self.pos is not None:
             shares = self.pos.take(options, 0).astype(np.float32)
             scores += np.log(np.vecdot(shares, context.pos.take(owners, 0)))
         return Ranking(options, owners, offsets, scores / self.temperature)
+
+    def topics(self, options: np.ndarray) -> np.ndarray:
+        if self.own_vectors is not None:
+            return self.own_vectors.take(options, 0).astype(np.float32)
+        assert self.vectors is not None
+        return self.vectors.take(self.outcomes[options], 0).astype(np.float32)
 
     def rank(self, groups: np.ndarray, context: Context | None) -> Ranking:
         return self.logits(groups, context).softmax().best_first()

@@ -115,5 +115,5 @@ def _features(clues: np.ndarray) -> np.ndarray:
 def unit_rows(matrix: np.ndarray) -> np.ndarray:
     """Scale each row to length one; rows of zeros stay."""
     rows = matrix.astype(np.float32)
-    rows *= np.reciprocal(np.sqrt(np.vecdot(rows, rows) + 1e-12))[:, None]
+    rows *= np.reciprocal(np.sqrt(np.vecdot(rows, rows) + 1e-12))[..., None]
     return rows

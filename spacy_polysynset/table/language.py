@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from spacy_polysynset.ragged import Ragged
+from spacy_polysynset.ragged import Ragged, offsets_of
 from spacy_polysynset.table.choices import Choices
 from spacy_polysynset.table.context import ContextReader
 from spacy_polysynset.table.lexicon import Lexicon
@@ -37,7 +37,15 @@ class LanguagePart:
     @cached_property
     def senses(self) -> Choices:
         entries = self.table.archive.section(f"{self.language}/senses/")
-        return Choices.unpack(entries, self.table.synset_vectors)
+        shared = None if "own_vectors" in entries else self.table.synset_vectors
+        return Choices.unpack(entries, shared)
+
+    @cached_property
+    def concepts(self) -> Ragged:
+        """The concepts that this language's wordnets list for each unit."""
+        stored = self.table.archive.section(f"{self.language}/concepts/")
+        sizes = stored.get("sizes", np.zeros(len(self.uses), np.int32))
+        return Ragged(stored.get("values", sizes[:0]), offsets_of(sizes))
 
     @cached_property
     def synsets(self) -> np.ndarray:
@@ -61,6 +69,10 @@ class LanguagePart:
         return self._stored("uses")
 
     @cached_property
+    def total_uses(self) -> int:
+        return int(self.uses.sum())
+
+    @cached_property
     def shares(self) -> np.ndarray:
         """Each member's share of its synset's uses in this language."""
         return self.counts / self.synset_counts.clip(1)[self.synsets]
@@ -68,11 +80,6 @@ class LanguagePart:
     @cached_property
     def synset_counts(self) -> np.ndarray:
         return np.bincount(self.synsets, self.counts, len(self.table.ids))
-
-    @cached_property
-    def loyalties(self) -> np.ndarray:
-        """How far seeing each member's word speaks for its synset, from 0 to 1."""
-        return self.shares * self.counts / self.uses[self.units].clip(1)
 
     @cached_property
     def by_synset(self) -> Ragged:

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset.ragged import expand
 from spacy_polysynset.table.choices import Choices, Ranking
 from spacy_polysynset.table.context import PARTS_OF_SPEECH, Context, unit_rows
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
+from spacy_polysynset.table.parallel import Translation, places_in_docs
 
 # How likely each part of speech is when a tagger has named one.
 _TAGGED_POS = np.eye(len(PARTS_OF_SPEECH), dtype=np.float32) + np.float32(1e-4)
 # A word that most likely has no sense, such as an auxiliary, gets no candidates.
 _MIN_SENSE_PROBABILITY = 0.1
-# What a candidate keeps when a translation has none of its members; one in place is worth up to 1.
-_UNSUPPORTED = 0.0002
-_UNSEEN = 0.0003
-_DISTANCE_DECAY = 6.0
+# The log-odds that a concept gains where a translation has one of its words in the same place.
+_LISTED_WEIGHT = 0.9
+# A sense that the corpus never shows translated into a language counts this much there.
+_UNTRANSLATED = 0.2
 # A translation's probability is partly that of its synset's other words, and of loose ones.
 _SYNONYMS = 0.1
 _MAX_LOOSE = 0.2
@@ -35,6 +35,8 @@ class Text(NamedTuple):
     pos: np.ndarray | None = None
     # How the words that the table lacks are written, for a tagger that reads them.
     unknown: np.ndarray | None = None
+    # The number of each word's doc, which translations need.
+    docs: np.ndarray | None = None
 
 
 class Tagging(NamedTuple):
@@ -42,9 +44,9 @@ class Tagging(NamedTuple):
     # Each unit's members, the likeliest first. Some units have none.
     senses: Ranking
     context: Context | None
-
-
-Translation = tuple[LanguagePart, np.ndarray]
+    # With translations: where each unit is; see `places_in_docs`.
+    translations: Sequence[Translation] = ()
+    places: np.ndarray | None = None
 
 
 class Tagger:
@@ -77,13 +79,17 @@ class Tagger:
             named = np.where(units.end - units.start == 1, text.pos[units.start], -1)
             context.pos[named >= 0] = _TAGGED_POS[named[named >= 0]]
         senses = self._senses.logits(units.unit, context)
-        for translation in translations:
-            support = self._support(senses, units.start / len(text.words), *translation)
-            senses = senses._replace(scores=senses.scores + np.log(support))
+        places = None
+        if translations:
+            docs = np.zeros(len(text.words), np.int64) if text.docs is None else text.docs
+            places = places_in_docs(docs)[units.start]
+            support = self._support(senses, places, translations)
+            senses = senses._replace(scores=senses.scores + support)
         senses = senses.softmax().best_first()
         is_sense = self._senses.outcomes[senses.options].astype(bool)
         total = np.bincount(senses.owners, senses.scores * is_sense)[senses.owners]
-        return Tagging(units, senses.where(is_sense & (total > _MIN_SENSE_PROBABILITY)), context)
+        senses = senses.where(is_sense & (total > _MIN_SENSE_PROBABILITY))
+        return Tagging(units, senses, context, translations, places)
 
     def ilis(self, tagging: Tagging) -> list[str]:
         """Return, for each unit, the best interlingual index given its best synset."""
@@ -91,14 +97,20 @@ class Tagger:
         if not self._concepts or not len(senses.options):
             return [""] * len(tagging.units.unit)
         best = senses.options.take(senses.offsets[:-1], mode="clip")
-        groups = best if self._is_pivot else self._senses.outcomes[best]
-        return self._ilis[self._concepts.logits(groups, tagging.context).best()].tolist()
+        links = self._concepts.logits(self._concept_groups(best), tagging.context)
+        if tagging.places is not None:
+            wanted = self._concepts.outcomes[links.options], tagging.places[links.owners]
+            listed = sum(other.concept_nearness(*wanted) for other in tagging.translations)
+            links = links._replace(scores=links.scores + _LISTED_WEIGHT * listed)
+        return self._ilis[links.best()].tolist()
 
     def translate(
         self, senses: dict[int, float], context: Context | None, target: LanguagePart
     ) -> list[tuple[str, float]]:
         """Rank the translations of one unit, given its members' probabilities and its context."""
         model = self._translations(target.language)
+        if model and senses:
+            senses = _favour_translated(senses, model)
         loose = self._loose(senses, target) if senses else {}
         totals = defaultdict(float, loose)
         if model and senses:
@@ -125,7 +137,7 @@ class Tagger:
             return {}
         units, shares = model.outcomes[found.options], np.exp(found.scores, dtype=np.float64)
         table, probabilities = self.part.table, np.array(list(senses.values()))
-        topics = unit_rows(table.synset_vectors[self._senses.outcomes[members]])
+        topics = unit_rows(self._senses.topics(members))
         is_word = units < len(target.lexicon.words)
         words = unit_rows(table.word_vectors[target.reader.vector_rows[units * is_word]])
         odds = shares * (np.exp(_LOOSE_TOPIC_WEIGHT * words @ topics.T) @ probabilities)
@@ -140,24 +152,28 @@ class Tagger:
         return self.part.translations(target)
 
     def _support(
-        self, senses: Ranking, places: np.ndarray, other: LanguagePart, words: np.ndarray
+        self, senses: Ranking, places: np.ndarray, translations: Sequence[Translation]
     ) -> np.ndarray:
-        """Look for each candidate's members in a translation, near the same relative place."""
-        units = other.lexicon.segment(words)
-        phrases = units.take(units.end - units.start > 1)
-        found = np.concatenate([other.lexicon.lemma_of[words], phrases.unit])
-        found_places = np.concatenate([np.arange(len(words)), phrases.start]) / len(words)
-        members, at, _ = expand(
-            other.units.searchsorted(found), other.units.searchsorted(found + 1)
-        )
-        order = other.synsets[members].argsort(kind="stable")
-        members, at = members[order], at[order]
+        """Return the log-odds that translations give each candidate; `places` is per unit."""
+        synsets, places = self._senses.outcomes[senses.options], places[senses.owners]
+        odds = [translation.synset_odds(synsets, places) for translation in translations]
+        if self._concepts:
+            links = self._concepts.logits(self._concept_groups(senses.options), None).softmax()
+            wanted = self._concepts.outcomes[links.options], places[links.owners]
+            for own, translation in zip(odds, translations, strict=True):
+                listed = links.scores * translation.concept_odds(*wanted)
+                own += np.bincount(links.owners, listed, len(own))
+        return np.log1p(odds).sum(axis=0)
 
-        wanted, synsets = self._senses.outcomes[senses.options], other.synsets[members]
-        hits, candidates, _ = expand(synsets.searchsorted(wanted), synsets.searchsorted(wanted + 1))
-        distance = abs(places[senses.owners[candidates]] - found_places[at[hits]])
-        strength = other.loyalties[members[hits]] * np.exp(-_DISTANCE_DECAY * distance)
-        # The less a language has of a synset, the less its absence there says.
-        support = _UNSUPPORTED + _UNSEEN / (1 + other.synset_counts[wanted])
-        np.maximum.at(support, candidates, strength)
-        return support
+    def _concept_groups(self, members: np.ndarray) -> np.ndarray:
+        return members if self._is_pivot else self._senses.outcomes[members]
+
+
+def _favour_translated(senses: dict[int, float], model: Choices) -> dict[int, float]:
+    """Move probability to the members that `model` has translations for."""
+    odds = {
+        member: p * (1 if model.offsets[member] < model.offsets[member + 1] else _UNTRANSLATED)
+        for member, p in senses.items()
+    }
+    scale = sum(senses.values()) / (sum(odds.values()) + 1e-30)
+    return {member: scale * p for member, p in odds.items()}
