@@ -162,6 +162,7 @@ class Suite:
             "token_arrays": (partial(token_arrays, table=table), docs),
             "display.render": (partial(render, table=table, jupyter=False), docs),
             "tag_parallel": (lambda pair: pipe.tag_parallel(*pair), pairs),
+            "pipe_parallel": (lambda pairs: list(pipe.pipe_parallel(pairs)), [pairs]),
         }
         compare(jobs)
         spacy.tokens.Token.set_extension("plain", default="", force=True)

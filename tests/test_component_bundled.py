@@ -1,10 +1,14 @@
 """The pipe with no settings. These tests hold for any good build of the bundled table."""
 
+import random
 import re
 
 import pytest
 import spacy
+from conftest import ROOT
 from test_component import RIVER, curly, decomposed
+
+from spacy_polysynset import PolysynsetError
 
 SENTENCES = {
     "en": "We don't know why the minister's café closed, and they won't say.",
@@ -78,3 +82,33 @@ def test_translate_goes_beyond_the_members_and_stays_a_distribution():
     assert set(found) - members
     assert next(iter(found)) in members
     assert 0.9 < sum(found.values()) <= 1 + 1e-6
+
+
+def test_pipe_parallel_tags_as_tag_parallel_does():
+    nlp, chance = spacy.blank("en"), random.Random(0)
+    pipe = nlp.add_pipe("polysynset")
+    english, *others = (
+        (ROOT / "examples/corpus" / f"example.{language}").read_text("utf-8").splitlines()
+        for language in ("en", "de", "fr")
+    )
+    spellings = [str, str, str.upper, lambda text: text.replace(" ", "  "), lambda text: ""]
+    rows = [
+        (
+            chance.choice(spellings)(text),
+            {"de": chance.choice(spellings)(de), "fr": fr if n % 3 else None},
+        )
+        for n, (text, de, fr) in enumerate(zip(english, *others, strict=True))
+    ]
+
+    def tags(doc):
+        return [
+            (t._.polysynset_ili, {name: round(p, 5) for name, p in t._.polysynset_candidates})
+            for t in doc
+        ]
+
+    pairs = ((nlp.make_doc(text), translations) for text, translations in rows)
+    together = list(map(tags, pipe.pipe_parallel(pairs, batch_size=40)))
+    assert together == [tags(pipe.tag_parallel(nlp(text), others)) for text, others in rows]
+    assert together != [tags(nlp(text)) for text, _ in rows]
+    with pytest.raises(PolysynsetError, match="takes pairs"):
+        next(pipe.pipe_parallel([nlp("Two words")]))

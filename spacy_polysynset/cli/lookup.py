@@ -58,12 +58,12 @@ def lookup(
     elif search.senses or others:
         console = Console(highlight=False, soft_wrap=True)
         for line in _lines(search, found, others):
-            line.plain = printable(line.plain)
+            line.plain = printable(line.plain, "\ufffd")
             console.print(line)
     if not search.senses and not others:
         place = f" in {search.language}" if search.language else ""
         problem = f"The table has no sense for {search.query!r}{place}."
-        stderr.print(printable(" ".join([problem, *_alternatives(search)])))
+        stderr.print(printable(" ".join([problem, *_alternatives(search)]), "\ufffd"))
         raise typer.Exit(1)
 
 

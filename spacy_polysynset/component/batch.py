@@ -32,13 +32,19 @@ class Batch:
     """Several docs as one text. Each token has a row, and an empty row surrounds each doc."""
 
     def __init__(
-        self, docs: Sequence[Doc | Span], speller: Speller, keep_unknown: bool = False
+        self,
+        docs: Sequence[Doc | Span],
+        speller: Speller,
+        keep_unknown: bool = False,
+        numbers: Sequence[int] = (),
     ) -> None:
-        cells = _SEPARATOR.copy()
-        self._docs = [docs[0].doc]
+        """With the docs' `numbers`, which match them to translations, no two share an empty row."""
+        lead = _SEPARATOR if numbers else []
+        cells = [] if numbers else _SEPARATOR.copy()
+        self._docs = [] if numbers else [docs[0].doc]
         for doc in docs:
-            cells += token_columns(doc, _COLUMNS).ravel().tolist() + _SEPARATOR
-            self._docs += [doc.doc] * (len(doc) + 1)
+            cells += lead + token_columns(doc, _COLUMNS).ravel().tolist() + _SEPARATOR
+            self._docs += [doc.doc] * (len(doc) + 1 + bool(numbers))
         self._orths, self._characters = cells[0::4], cells[1::4]
         lemmas, pos = cells[2::4], cells[3::4]
         codes = speller.codes(self._orths, self._token)
@@ -46,6 +52,7 @@ class Batch:
             np.array(codes, np.int64),
             self._lemmas(lemmas, speller) if any(lemmas) else None,
             _POS_PLACES[pos] if any(pos) else None,
+            docs=np.repeat(numbers, [len(doc) + 2 for doc in docs]) if numbers else None,
         )
         self._spaces: set[int] = set()
         self._is_regular = min(codes) >= 0

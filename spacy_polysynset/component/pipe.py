@@ -2,10 +2,11 @@
 
 # No `from __future__ import annotations` here: spaCy reads those of `initialize`.
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import srsly
 from spacy.language import Language
@@ -31,6 +32,9 @@ from spacy_polysynset.tokenizers import shared_pipeline
 DEFAULT_THRESHOLD = 0.5
 # Saved beside the table: a hash of the `table` setting, which shows when a user overrides it.
 _SETTING_FILE = "setting"
+
+Translations = Mapping[str, str | Doc | Span | None]
+Item = TypeVar("Item")
 
 
 class PolySynset(Pipe):
@@ -102,7 +106,7 @@ class PolySynset(Pipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
+        for docs in _batches(stream, batch_size, len):
             try:
                 self._tag(docs)
             except Exception:
@@ -111,22 +115,44 @@ class PolySynset(Pipe):
             else:
                 yield from docs
 
-    def tag_parallel(self, doc: Doc, translations: Mapping[str, str | Doc | Span | None]) -> Doc:
+    def tag_parallel(self, doc: Doc, translations: Translations) -> Doc:
         """Tag `doc` again, favouring the senses whose members are in its translations."""
-        if not isinstance(translations, Mapping):
-            raise PolysynsetError('Give translations by language, such as {"fr": "La rive."}.')
-        texts = []
-        for language, text in translations.items():
-            part = self.table.part(language)
-            if isinstance(text, str):
-                text = shared_pipeline(part.language).make_doc(text)
-            if not isinstance(text, Doc | Span | None):
-                raise PolysynsetError(f"The '{language}' translation must be a string or a Doc.")
-            if text:
-                words = Batch([text], self._speller(part)).text.words
-                texts.append(Translation(part, words, 0 * words))
-        self._tag([_checked(doc)], texts)
+        self._tag([_checked(doc)], self._read_translations([translations]))
         return doc
+
+    def pipe_parallel(
+        self, pairs: Iterable[tuple[Doc, Translations]], *, batch_size: int = 128
+    ) -> Iterator[Doc]:
+        """Do as `tag_parallel` for many docs, each with its translations, several times as fast."""
+        for batch in _batches(pairs, batch_size, _paired_length):
+            docs, translations = zip(*batch, strict=True)
+            self._tag(docs, self._read_translations(translations))
+            yield from docs
+
+    def _read_translations(self, rows: Sequence[Translations]) -> list[Translation]:
+        """Gather each language's translations of consecutive docs."""
+        texts: dict[str, dict[int, Doc | Span]] = defaultdict(dict)
+        for number, row in enumerate(rows):
+            if not isinstance(row, Mapping):
+                raise PolysynsetError('Give translations by language, such as {"fr": "La rive."}.')
+            for language, text in row.items():
+                found = texts[language]
+                if isinstance(text, str):
+                    text = shared_pipeline(self.table.part(language).language).make_doc(text)
+                if not isinstance(text, Doc | Span | None):
+                    raise PolysynsetError(
+                        f"The '{language}' translation must be a string or a Doc."
+                    )
+                if text:
+                    found[number] = text
+        translations = []
+        for language, found in texts.items():
+            part = self.table.part(language)
+            if found:
+                both = Batch(list(found.values()), self._speller(part), numbers=list(found)).text
+                assert both.docs is not None
+                translations.append(Translation(part, both.words, both.docs))
+        return translations
 
     def translate(self, item: Token | Span, language: str) -> list[tuple[str, float]]:
         """Rank a word's or a phrase's translations in its context, the likeliest first."""
@@ -145,10 +171,11 @@ class PolySynset(Pipe):
 
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
         tagger, attributes = self._ready(), self._attributes
-        batch = Batch(docs, self._speller(tagger.part), tagger.reads_unknown_words)
+        numbers = range(len(docs) if translations else 0)
+        batch = Batch(docs, self._speller(tagger.part), tagger.reads_unknown_words, numbers)
         for doc in docs:
             attributes.reset(doc)
-        # Places in a translation are relative to the whole text.
+        # Places in a translation are relative to the whole doc.
         for offset, text in [(0, batch.text)] if translations else batch.stretches():
             tagging = tagger.tag(text, translations)
             attributes.write(batch.tags(tagger, tagging, offset), self.threshold)
@@ -236,12 +263,20 @@ def _checked(doc: Doc) -> Doc:
     return doc
 
 
-def _batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
+def _paired_length(pair: tuple[Doc, Translations]) -> int:
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise PolysynsetError('pipe_parallel takes pairs, such as (doc, {"fr": "La rive."}).')
+    return len(_checked(pair[0]))
+
+
+def _batches(
+    items: Iterable[Item], max_items: int, length: Callable[[Item], int]
+) -> Iterator[list[Item]]:
     batch, words = [], 0
-    for doc in docs:
-        batch.append(doc)
-        words += len(doc)
-        if words >= BATCH_WORDS or len(batch) >= max_docs:
+    for item in items:
+        batch.append(item)
+        words += length(item)
+        if words >= BATCH_WORDS or len(batch) >= max_items:
             yield batch
             batch, words = [], 0
     if batch:

@@ -17,8 +17,8 @@ _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-def printable(line: str) -> str:
-    return line if line.isprintable() else _CONTROL.sub(" ", line)
+def printable(line: str, stand_in: str = " ") -> str:
+    return line if line.isprintable() else _CONTROL.sub(stand_in, line)
 
 
 def percent(share: float) -> str:

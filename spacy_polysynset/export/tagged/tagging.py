@@ -1,5 +1,6 @@
 """The bulk work of `polysynset tag`: one batch of passages in, its records out."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -80,14 +81,12 @@ class PassageTagger:
                 row[language] = doc
         only = self.job.language and self.table.part(self.job.language).language
         for language in pipes.keys() & {only} if only else pipes:
-            alone = []
-            for row in (row for row in rows if language in row):
-                if others := {name: doc for name, doc in row.items() if name != language}:
-                    pipes[language].tag_parallel(row[language], others)
-                else:
-                    alone.append(row[language])
-            for _ in pipes[language].pipe(alone):
-                pass
+            pairs = (
+                (row[language], {name: doc for name, doc in row.items() if name != language})
+                for row in rows
+                if language in row
+            )
+            deque(pipes[language].pipe_parallel(pairs), maxlen=0)
         return [{k: doc for k, doc in row.items() if not only or k == only} for row in rows]
 
     def _pipeline(self, language: str) -> tuple[Language, PolySynset]:
