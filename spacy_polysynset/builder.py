@@ -110,6 +110,7 @@ def build(
                     table, corpus, sides, wordnet, network, settings, folder, workers
                 )
             content = partial(bytes, extended)
+        workspace.wait()
         with workspace.timing("writing"):
             if concordance:
                 with replacing_concordance(output, content, corpus, sides, members, workers):

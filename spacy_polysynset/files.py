@@ -16,6 +16,12 @@ def is_scratch(path: Path) -> bool:
     return bool(_SCRATCH.fullmatch(path.name))
 
 
+def sync(path: Path) -> None:
+    """Wait until a file has reached the disk."""
+    with path.open("rb+") as written:
+        os.fsync(written.fileno())
+
+
 @contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block has succeeded.
@@ -28,8 +34,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     try:
         yield scratch
         if durable:
-            with scratch.open("rb+") as written:
-                os.fsync(written.fileno())
+            sync(scratch)
         scratch.replace(path)
     except OSError as error:
         # A failed write does not say which disk is full.

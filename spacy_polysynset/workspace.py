@@ -6,15 +6,16 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from spacy_polysynset.archive import Archive, write_archive
+from spacy_polysynset.archive import Archive, archive_bytes
 from spacy_polysynset.errors import PolysynsetError, TableError
-from spacy_polysynset.files import is_scratch
+from spacy_polysynset.files import is_scratch, replacing, sync
 from spacy_polysynset.workers import ClusterError
 
 
@@ -25,6 +26,17 @@ class Workspace:
         # Stage name -> CPU seconds spent in this process.
         self.seconds: dict[str, float] = {}
         self._key = ""
+        # The disk is waited for while the next stage runs.
+        self._saver = ThreadPoolExecutor(1)
+        self._saves: list[Future[None]] = []
+
+    def close(self) -> None:
+        self._saver.shutdown()
+
+    def wait(self) -> None:
+        """Wait until the finished stages are saved, and raise any error in saving them."""
+        for save in self._saves:
+            save.result()
 
     @contextmanager
     def timing(self, name: str) -> Iterator[None]:
@@ -50,8 +62,17 @@ class Workspace:
             if stored.stem not in self.resumed and stored.stem not in self.seconds:
                 stored.unlink()
         with self.timing(name):
-            write_archive(path, {**compute(*arguments), "stage_key": self._key})
-        return Archive.open(path)
+            content = archive_bytes({**compute(*arguments), "stage_key": self._key}, compress=False)
+        self.wait()
+        self._saves.append(self._saver.submit(self._save, path, content))
+        return Archive(content, str(path))
+
+    def _save(self, path: Path, content: bytes) -> None:
+        """Record a stage only once its files in the shards would survive a power cut."""
+        for file in self.folder.rglob("*.npy"):
+            sync(file)
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
 
 
 def _release_memory() -> None:
@@ -81,7 +102,8 @@ def open_workspace(output: Path, parent: Path | None) -> Iterator[Workspace]:
             folder.mkdir(mode=0o700, exist_ok=True)
             for leftover in filter(is_scratch, [*output.glob(".*"), *folder.rglob(".*")]):
                 leftover.unlink()
-            yield Workspace(folder)
+            with closing(Workspace(folder)) as workspace:
+                yield workspace
         except BaseException as error:
             # Bad input would fail again, and a full disk needs the space.
             is_final = isinstance(error, PolysynsetError | OSError)

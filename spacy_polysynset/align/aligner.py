@@ -20,6 +20,7 @@ from spacy_polysynset.align.words import find_stems, spell, used_words
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.files import replacing
 from spacy_polysynset.ragged import Ragged, offsets_of
+from spacy_polysynset.workers import Workers
 
 FORMAT = 1
 LEAST_POSTERIOR = 0.25
@@ -56,7 +57,7 @@ class Aligner:
         vocabularies, stems = zip(
             *(np.unique(side.stems, return_inverse=True) for side in spellings), strict=True
         )
-        sample = draw_sample(bitexts, stems, settings.sample_tokens)
+        sample = draw_sample(bitexts, stems, settings.sample_tokens, Workers(max(threads, 1)))
         source, target = (
             Text(sample[side], stems[side].astype(np.int32), spellings[side].letter_pairs)
             for side in (0, 1)

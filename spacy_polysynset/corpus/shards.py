@@ -23,8 +23,10 @@ class Shard:
     languages: list[str]
 
     def save(self, name: str, **arrays: Any) -> None:
+        """The workspace sees to it that the files reach the disk before a stage counts as done."""
         for field, array in arrays.items():
-            with replacing(self._path(name, field)) as scratch, scratch.open("wb") as file:
+            path = self._path(name, field)
+            with replacing(path, durable=False) as scratch, scratch.open("wb") as file:
                 write_array(file, array)
 
     def load(self, name: str, *fields: str) -> list[np.ndarray]:
@@ -35,7 +37,7 @@ class Shard:
         return arrays
 
     def save_records(self, name: str, records: np.ndarray) -> None:
-        """Save an array that will be read a slice at a time, and that no later build needs."""
+        """Save an array that will be read a slice at a time."""
         with replacing(self.folder / f"{name}.records", durable=False) as scratch:
             scratch.write_bytes(records.view(np.uint8).data)
 
