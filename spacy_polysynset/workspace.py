@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,6 @@ class Workspace:
                 stored.unlink()
         with self.timing(name):
             content = archive_bytes({**compute(*arguments), "stage_key": self._key}, compress=False)
-        self.wait()
         self._saves.append(self._saver.submit(self._save, path, content))
         return Archive(content, str(path))
 
@@ -111,7 +111,15 @@ def open_workspace(output: Path, parent: Path | None) -> Iterator[Workspace]:
             raise
         finally:
             if not keep:
-                shutil.rmtree(folder, ignore_errors=True)
+                _remove(folder)
+
+
+def _remove(folder: Path) -> None:
+    """Each deletion waits for the disk, so the shards go side by side."""
+    remove = partial(shutil.rmtree, ignore_errors=True)
+    with ThreadPoolExecutor() as pool:
+        pool.map(remove, folder.glob("shards/*"))
+    remove(folder)
 
 
 @contextmanager

@@ -49,11 +49,11 @@ def function_words(
     language: str,
     words: list[str],
     counts: np.ndarray,
+    suspected: np.ndarray,
     links: csr_array,
     partner_suspects: np.ndarray,
 ) -> np.ndarray:
     """Decide for each word, from its links to the partner languages' words."""
-    suspected = suspects(language, words)
     if base_language(language) == "en":
         return suspected
     total = links.sum(axis=1)

@@ -1,6 +1,7 @@
 """From the corpus's tokens to each language's words and lemmas."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -119,6 +120,11 @@ class Words:
         self.in_dictionary = np.zeros(len(self.ids), bool)
         self.in_dictionary[[*found, *lemmas]] = True
 
+    @cached_property
+    def suspected(self) -> np.ndarray:
+        """Ask only once the lemmas have been looked up, which adds words."""
+        return suspects(self.language, list(self.ids))
+
     def rough_lemmas(self) -> csr_array:
         """Map words to lemmas or, failing those, to stems: enough to compare translations by."""
         words = list(self.ids)
@@ -138,7 +144,7 @@ class Words:
             (np.minimum(linked, linked[self.lemma_of]) >= _LINKS_TO_JUDGE)
             & (self.lemma_of != own)
             & (not is_pivot)
-            & ~suspects(self.language, words)
+            & ~self.suspected
         )
         apart = judged[row_dots(profiles, judged, profiles, self.lemma_of[judged]) < _MIN_OVERLAP]
         self.lemma_of[apart] = apart
@@ -208,7 +214,6 @@ def learn_vocabulary(
         lang: _count_links(corpus, pivot, vocabularies[lang], workers) for lang in corpus.others
     }
     rough = {lang: words.rough_lemmas() for lang, words in vocabularies.items()}
-    suspected = {lang: suspects(lang, list(words.ids)) for lang, words in vocabularies.items()}
 
     entries: dict[str, Any] = {"report": {}}
     for language, words in vocabularies.items():
@@ -222,8 +227,9 @@ def learn_vocabulary(
             language,
             list(words.ids),
             words.counts,
+            words.suspected,
             hstack(list(partners.values()), "csr"),
-            np.concatenate([suspected[lang] for lang in partners]),
+            np.concatenate([vocabularies[lang].suspected for lang in partners]),
         )
         entries |= words.side(is_function, settings.paradigms).pack()
     return entries
