@@ -78,13 +78,6 @@ def count_uses(shard: Shard, side: Side, other: str, finder: PhraseFinder, size:
     return np.bincount(np.concatenate([lemmas, *found]), minlength=size)
 
 
-def count_neighbours(shard: Shard, side: Side) -> Tally:
-    """Count each phrase with the lemma before it (side 0) and after it (side 1)."""
-    lemmas = side.lemmas(shard)
-    start, end, phrase = np.array(side.lexicon.finder.longest(lemmas), np.int64).reshape(-1, 3).T
-    return Tally.of(pair_keys(np.r_[2 * phrase, 2 * phrase + 1], lemmas[np.r_[start - 1, end]]))
-
-
 def usual_spellings(corpus: EncodedCorpus, side: Side, workers: Workers) -> list[str]:
     shards = corpus.shards_with(side.language)
     seen = Tally.total(workers.map("Spelling phrases", _spellings, shards, side))
