@@ -34,6 +34,11 @@ class Sentence:
     def id(self) -> str | None:
         return self.comment("parallel_id") or self.comment("sent_id") or None
 
+    def words(self) -> list[list[str]]:
+        """Return the rows of `surface`."""
+        is_simple = "".join([row[ID] for row in self.rows]).isdecimal()
+        return self.rows if is_simple else [row for row, _ in self.surface()]
+
     def surface(self) -> Iterator[tuple[list[str], bool]]:
         """Yield each word seen in the text (do + n't, but "du" whole), and if a space follows."""
         rows = (row for row in self.rows if "." not in row[ID])
@@ -72,7 +77,7 @@ def read_conllu(name: str, sides: dict[str, InputFile], options: ReadOptions) ->
                     raise CorpusError(
                         f"{origin}:{line}: this sentence has no partner, as {file} {state}."
                     )
-                words = [word for word, _ in side[1].surface()]
+                words = side[1].words()
                 row.tokens[language] = [word[FORM] for word in words]
                 row.lemmas[language] = [w[FORM if w[LEMMA] in ("_", "") else LEMMA] for w in words]
                 row.texts[language] = side[1].comment("text") or " ".join(row.tokens[language])

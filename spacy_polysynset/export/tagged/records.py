@@ -74,7 +74,7 @@ def _conllu(tagged: Tagged, label: Label) -> bytes:
             given = passage.sides[language]
             if isinstance(given, Sentence):
                 comments, rows = given.comments, given.rows
-                by_token = dict(enumerate(row for row, _ in given.surface()))
+                by_token = dict(enumerate(given.words()))
             else:
                 name = f"{passage.line}/{language}" if passage.is_parallel else passage.line
                 comments = [f"# sent_id = {name}", f"# text = {' '.join(given.split())}"]
