@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_polysynset.corpus.shards import EncodedCorpus, Shard
+from spacy_polysynset.induce.contexts import read_contexts
 from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.table.context import PARTS_OF_SPEECH, ContextReader, unit_rows
@@ -90,7 +91,7 @@ def _observe(
     sampled = np.flatnonzero(is_sampled.any(axis=0))
 
     words, units = pivot.words(shard), source.units.take(sampled)
-    context = reader.read(words, units)
+    context = read_contexts(reader, words, units)
     pos = pos_priors[units.surfaces(words)] * context.pos
     rows = np.c_[np.ones(len(pos), np.float32), pos / pos.sum(axis=1, keepdims=True), context.topic]
     language, use = is_sampled[:, sampled].nonzero()

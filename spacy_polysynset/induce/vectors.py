@@ -1,9 +1,10 @@
 """Word vectors for the pivot, from the company that words keep in the corpus and in glosses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.sparse import csr_array, diags_array, hstack
 
 from spacy_polysynset.corpus.shards import EncodedCorpus, Shard
@@ -32,19 +33,22 @@ def learn_vectors(
     lemmas = np.flatnonzero(lexicon.is_content & (counts > 0))
     rates = lexicon.is_content * _USES_PER_LEMMA / (counts + 1)
     company = sum(workers.map("Learning vectors", _company, corpus.shards, pivot, rates))
-    views = [_association(csr_array(company)[lemmas]), 0.5 * _association(translations[lemmas])]
+    company = _association(csr_array(company)[lemmas])
+    views = [company, 0.5 * _association(translations[lemmas])]
     if inventory:
         names = inventory.names.sign()
         entries = (2 * names + inventory.glosses + 0.5 * (inventory.related @ names).sign()).tocsc()
         entries = entries[:, lemmas]
         entries = diags_array(1 / np.sqrt(entries.sum(axis=1) + 1)) @ entries
         views.append(1.2 * _association(_between_words(entries)))
-    vectors = _main_directions(hstack(views, "csr", np.float32), settings.dimensions)
+    matrix = hstack(views, "csr", np.float32)
+    del company, views
+    vectors = _main_directions(matrix, settings.dimensions, workers)
     if settings.pretrained_vectors:
         spellings = [lexicon.spelling(lemma) for lemma in lemmas.tolist()]
         pretrained = _pretrained(settings.pretrained_vectors, spellings)
         joined = np.hstack([vectors, _PRETRAINED_WEIGHT * pretrained])
-        vectors = _main_directions(joined, settings.dimensions)
+        vectors = _main_directions(joined, settings.dimensions, workers)
     return {"lemmas": lemmas, "vectors": vectors}
 
 
@@ -71,26 +75,32 @@ def _between_words(texts: csr_array) -> csr_array:
 
 def _association(counts: csr_array) -> csr_array:
     """Turn counts into positive pointwise mutual information, each row of length one."""
-    scores = counts.tocoo().astype(np.float32)
-    rows, columns = counts.sum(axis=1), counts.sum(axis=0) ** 0.75
-    expected = rows[scores.row] * columns[scores.col] / (columns.sum() + 1e-9)
+    scores = counts.astype(np.float32)
+    rows, columns = scores.sum(axis=1), scores.sum(axis=0) ** 0.75
+    expected = rows.repeat(np.diff(scores.indptr))
+    expected *= (columns / (columns.sum() + 1e-9))[scores.indices]
     # A pair seen once or twice says less than its information suggests.
-    trust = scores.data / (scores.data + 1)
-    scores.data = (np.log(scores.data / expected).clip(0) * trust).astype(np.float32)
+    scores.data *= np.log(scores.data / expected).clip(0) / (scores.data + 1)
     scores.eliminate_zeros()
-    lengths = np.sqrt(np.bincount(scores.row, scores.data**2, counts.shape[0]))
-    scores.data /= lengths[scores.row]
-    return scores.tocsr()
+    scores.data /= np.sqrt(scores.power(2).sum(axis=1)).repeat(np.diff(scores.indptr))
+    return scores
 
 
-def _main_directions(matrix: csr_array | np.ndarray, dimensions: int) -> np.ndarray:
+def _main_directions(
+    matrix: csr_array | np.ndarray, dimensions: int, workers: Workers
+) -> np.ndarray:
     """Reduce rows to unit vectors by a randomised singular value decomposition."""
     probes = np.random.default_rng(0).standard_normal(
         (matrix.shape[0], dimensions + 16), np.float32
     )
+
+    def by_columns(multiply: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        jobs = [workers.aside(multiply, part) for part in np.array_split(probes, 2, axis=1)]
+        return np.hstack([job() for job in jobs])
+
     for _ in range(3):
-        probes, _ = np.linalg.qr(matrix @ (matrix.T @ probes))
-    projected = matrix.T @ probes
+        probes, _ = qr(by_columns(lambda part: matrix @ (matrix.T @ part)), mode="economic")
+    projected = by_columns(lambda part: matrix.T @ part)
     strengths, directions = np.linalg.eigh(projected.T @ projected)
     best = np.argsort(-strengths)[:dimensions]
     vectors = unit_rows(probes @ directions[:, best] * strengths[best].clip(0) ** 0.25)
