@@ -219,9 +219,16 @@ class _Build:
         with timing("tagging"):
             holds_out = corpus.rows > _SMALL_CORPUS_ROWS
             tallies = tag_corpus(corpus, sides, translations, synsets, weights, holds_out, workers)
+            listed = inventory.lemmas if inventory else {}
             members = {
                 lang: count_members(
-                    side, tallies[lang], units[lang], translations, synsets, evidence.pos
+                    side,
+                    tallies[lang],
+                    units[lang],
+                    translations,
+                    synsets,
+                    evidence.pos,
+                    listed.get(lang),
                 )
                 for lang, side in sides.items()
             }
@@ -232,11 +239,11 @@ class _Build:
                 for lang in corpus.others
             }
             trainer = Trainer(corpus, sides, readers, members, settings, holds_out, workers)
-            entries = trainer.sense_models(synsets, has_pos=inventory is not None)
+            entries = trainer.sense_models(synsets)
             entries |= trainer.translation_models(translations, tallies["translations"])
             entries |= loose_translations(sides, pairs, translations)
             if inventory:
-                entries |= link_models(inventory, synsets, translations, members[corpus.pivot])
+                entries |= link_models(inventory, synsets, members[corpus.pivot], lexicons)
         with timing("naming"):
             self.report |= counted["report"] | synsets.report
             self.report["noise"] += sum(len(t.keys) for t in pairs.values()) - len(translations)

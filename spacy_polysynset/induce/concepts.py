@@ -41,9 +41,8 @@ class ConceptEvidence:
     concepts: np.ndarray
     posteriors: np.ndarray
 
-    def block(self, first: int, last: int) -> np.ndarray:
-        """Return the posteriors of one pivot unit's translations, a row each."""
-        return self.posteriors[self.offsets[first] : self.offsets[last]].reshape(last - first, -1)
+    # Per translation: the direction of its likely concepts.
+    topics: np.ndarray
 
 
 def weigh_concepts(
@@ -82,7 +81,29 @@ def weigh_concepts(
         + _TOPIC * row_dots(topics, owners, vectors, concepts)
     )
     odds *= (prior / pos_prior) ** _PRIOR_POWER * (evidence.pos[owners, pos] + 0.003) ** 1.5
-    return ConceptEvidence(offsets, owners, concepts, shares_within(owners, odds))
+    posteriors = shares_within(owners, odds)
+    by_translation = csr_array(
+        (posteriors, concepts, offsets), (len(pivot), len(vectors)), np.float32
+    )
+    return ConceptEvidence(
+        offsets, owners, concepts, posteriors, unit_rows(by_translation @ vectors)
+    )
+
+
+def counted_shares(
+    inventory: Inventory, concepts: csr_array, units: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Return each sense's share of its unit by the wordnet's counts; 0 if that lacks the unit.
+
+    `concepts`, `units` and `weights` are per sense.
+    """
+    links = concepts.tocoo()
+    sense, concept = links.coords
+    _, rivals = np.unique(pair_keys(units[sense], concept), return_inverse=True)
+    claims = shares_within(rivals, links.data * weights[sense] ** 0.7)
+    return np.bincount(
+        sense, claims * _entries(inventory.priors, units[sense], concept), len(units)
+    )
 
 
 def sense_concepts(

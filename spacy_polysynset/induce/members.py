@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from spacy_polysynset.induce.function_words import stop_words
-from spacy_polysynset.induce.headwords import shown_forms, verb_lemmas
+from spacy_polysynset.induce.headwords import Forms, choose_headwords
 from spacy_polysynset.induce.synsets import Synsets
 from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.induce.vocabulary import Side
@@ -58,8 +58,12 @@ def count_members(
     translations: Translations,
     synsets: Synsets,
     pos: np.ndarray,
+    listed: np.ndarray | None,
 ) -> Members:
-    """`forms` tallies synsets with forms, `uses` tallies units, and `pos` is per translation."""
+    """`forms` tallies synsets with forms, `uses` tallies units, and `pos` is per translation.
+
+    For `listed`, see `Inventory.lemmas`.
+    """
     lexicon = side.lexicon
     synset, form = key_pairs(forms.keys)
     keys, member_of = np.unique(pair_keys(lexicon.unit_of[form], synset), return_inverse=True)
@@ -78,9 +82,8 @@ def count_members(
     pos = sum_rows(clustered, weighted_pos[own], len(keys))
     pos += 1e-6 * sum_rows(synsets.synset_of, weighted_pos, len(synsets.cores))[synset] + 1e-9
     pos /= pos.sum(axis=1, keepdims=True)
-    shown = shown_forms(side, unit, member_of, form, forms.sums[:, 0])
-    verbs = np.flatnonzero(pos[:, PARTS_OF_SPEECH.index("VERB")] > 0.6)
-    shown[verbs] = verb_lemmas(lexicon, unit[verbs], synset[verbs]) if number else unit[verbs]
+    seen = Forms(member_of, form, forms.sums[:, 0])
+    shown = choose_headwords(side, unit, synset, pos, seen, listed)
     found = Members(
         unit=unit, synset=synset, count=count, weight=weight + 0.2, shown=shown, case=case, pos=pos
     ).take(keep)

@@ -16,7 +16,7 @@ from spacy_polysynset.tally import pair_keys
 
 # Clusters merge while their mean affinity is above this. One too slight to stand alone joins its
 # nearest if their affinity is above the second figure, and is otherwise dropped as noise.
-_MERGE_ABOVE = -0.3
+_MERGE_ABOVE = -0.6
 _ADOPT_ABOVE = -1.2
 
 
@@ -37,11 +37,12 @@ class Affinities:
         back_trust = np.sqrt(_products(self.back.trust[own]))
         topic_trust = _products(self.topic_trust[own])
         terms = {
-            "paraphrases": back_trust * 3.0 * (np.sqrt(self._shared_paraphrases(own)) - 0.3),
-            "meaning": back_trust * 2.0 * (_cosines(self.back.meanings[own]) - 0.45),
-            "topic": topic_trust * 3.5 * (_cosines(self.topics[own]) - 0.52 * topic_trust),
+            "paraphrases": back_trust * 1.5 * (np.sqrt(self._shared_paraphrases(own)) - 0.3),
+            "meaning": back_trust * 1.0 * (_cosines(self.back.meanings[own]) - 0.45),
+            "topic": topic_trust * 5.25 * (_cosines(self.topics[own]) - 0.52 * topic_trust),
             "pos": -5.0 * (0.95 - _cosines(self.root_pos[own])).clip(0),
             "rows": self._shared_rows(own),
+            "leaning": 1.2 * self._shared_leaning(own).clip(max=0),
         }
         if concepts := self.concepts:
             starts, ends = concepts.offsets[own], concepts.offsets[own + 1]
@@ -50,6 +51,19 @@ class Affinities:
             cosines = _sparse_cosines(roots, rows, concepts.concepts[places], own.shape)
             terms["wordnet"] = 2.5 * (cosines - 0.75) * (ends - starts > 1)[..., None]
         return terms
+
+    def _shared_leaning(self, own: np.ndarray) -> np.ndarray:
+        """Compare the ways in which two translations differ from their unit's usual meaning.
+
+        Only opposite ways are evidence: any two rare senses differ from a dominant one alike.
+        """
+        meanings = self.topics[own] * self.topic_trust[own, None]
+        meanings += self.back.meanings[own] * self.back.trust[own, None]
+        if self.concepts:
+            meanings += self.concepts.topics[own]
+        meanings, votes = unit_rows(meanings), np.sqrt(self.translations.count[own, None])
+        usual = (meanings * votes).sum(axis=1) / votes.sum(axis=1)
+        return _cosines(unit_rows(meanings - usual[:, None]))
 
     def _shared_paraphrases(self, own: np.ndarray) -> np.ndarray:
         """Compare the other units that two translations also translate."""
@@ -80,7 +94,7 @@ class Affinities:
         weights = self.translations.weight[own][..., None]
         shares = weights / (same @ weights)
         forced = (shares + shares.mT - 1).clip(0) * (same @ chances == 0)
-        return np.where(same, 2.0 * indirect, 1.2 * direct + 2.0 * forced)
+        return np.where(same, 3.0 * indirect, 1.8 * direct + 3.0 * forced)
 
 
 def _products(values: np.ndarray) -> np.ndarray:

@@ -6,7 +6,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from spacy_polysynset.induce.concepts import concept_vectors, sense_concepts, weigh_concepts
+from spacy_polysynset.induce.concepts import (
+    concept_vectors,
+    counted_shares,
+    sense_concepts,
+    weigh_concepts,
+)
 from spacy_polysynset.induce.evidence import BackTranslations, Evidence
 from spacy_polysynset.induce.readers import unit_vectors
 from spacy_polysynset.induce.senses import cluster_senses, measure_affinities
@@ -14,8 +19,24 @@ from spacy_polysynset.induce.synonyms import join_synonyms
 from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.settings import MergeSettings
 from spacy_polysynset.table.context import ContextReader, unit_rows
-from spacy_polysynset.tally import rank_within, shares_within, sum_rows
+from spacy_polysynset.tally import Tally, pair_keys, rank_within, shares_within, sum_rows
 from spacy_polysynset.wordnet.inventory import Inventory
+
+# How much of its synset's topics a sense adds to its own.
+_SYNSET_TOPICS = 0.5
+# How much the kind of text counts in a topic.
+_GENRE = 0.3
+
+
+@dataclass(frozen=True)
+class SenseLinks:
+    """What a wordnet says of the senses."""
+
+    # Senses by concepts, and the concepts' topics.
+    concepts: csr_array
+    concept_vectors: np.ndarray
+    # Each sense's share of its unit's uses, by the wordnet's counts.
+    shares: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -28,10 +49,16 @@ class Synsets:
     # Per synset: its commonest translation, and the topics that it goes with.
     cores: np.ndarray
     vectors: np.ndarray
-    # With a wordnet: senses by concepts, and the concepts' topics.
-    concepts: csr_array | None
-    concept_vectors: np.ndarray | None
+    # Per sense: its pivot unit and synset as one key, and its topics.
+    sense_keys: np.ndarray
+    sense_vectors: np.ndarray
+    links: SenseLinks | None
     report: dict[str, Any]
+
+    def find_senses(self, units: np.ndarray, synsets: np.ndarray) -> np.ndarray:
+        """Return the sense of each of the pivot's members, or -1."""
+        numbers = Tally.of(self.sense_keys, np.arange(1, len(self.sense_keys) + 1))
+        return numbers.get(pair_keys(units, synsets)) - 1
 
 
 def induce_synsets(
@@ -43,7 +70,7 @@ def induce_synsets(
 ) -> Synsets:
     vectors = unit_vectors(reader)
     back = BackTranslations.of(translations, vectors)
-    weighed = glosses = concepts = None
+    weighed = links = None
     if inventory:
         words = reader.vectors[reader.vector_rows].astype(np.float32)
         glosses = concept_vectors(
@@ -66,25 +93,53 @@ def induce_synsets(
     commonest = kept[rank_within(synset_of[kept], translations.weight[kept]) == 0]
     cores[synset_of[commonest]] = commonest
 
-    # Topics come from a synset's own uses and, as those may be few or narrow, from its paraphrases
-    # and its glosses too.
-    share = shares_within(synset_of, np.sqrt(translations.weight))[:, None].astype(np.float32)
-    uses = np.bincount(synset_of, evidence.uses, size)
-    seen = sum_rows(
-        synset_of,
-        unit_rows(evidence.topics + 0.5 * evidence.genres) * evidence.topic_trust[:, None] * share,
-        size,
-    )
-    topics = unit_rows(seen) * np.sqrt(uses / (uses + 8))[:, None]
-    topics += 0.5 * sum_rows(synset_of, back.meanings * back.trust[:, None] * share, size)
+    glossed = None
     if inventory and weighed:
         concepts = sense_concepts(weighed, translations, sense_of, len(inventory.ilis))
-        topics += 1.2 * sum_rows(synset_of, (concepts @ glosses)[sense_of] * share, size)
-    topics[0] = 0
+        weights = np.bincount(sense_of[kept], translations.weight[kept])
+        shares = counted_shares(inventory, concepts, translations.pivot[senses], weights)
+        links, glossed = SenseLinks(concepts, glosses, shares), (concepts @ glosses)[sense_of]
+    topics, own = (
+        _topics(groups, translations, evidence, back, glossed)
+        for groups in (synset_of, sense_of + 1)
+    )
     report = {
         "translations": len(kept),
         "noise": len(labels) - len(kept),
         "senses": len(senses),
         "synsets": len(leaders),
     }
-    return Synsets(sense_of, synset_of, cores, unit_rows(topics), concepts, glosses, report)
+    return Synsets(
+        sense_of=sense_of,
+        synset_of=synset_of,
+        cores=cores,
+        vectors=topics,
+        sense_keys=pair_keys(translations.pivot[senses], synset_of[senses]),
+        sense_vectors=unit_rows(own[1:] + _SYNSET_TOPICS * topics[synset_of[senses]]),
+        links=links,
+        report=report,
+    )
+
+
+def _topics(
+    groups: np.ndarray,
+    translations: Translations,
+    evidence: Evidence,
+    back: BackTranslations,
+    glossed: np.ndarray | None,
+) -> np.ndarray:
+    """Return a direction for each group of translations but group 0.
+
+    It comes from the group's own uses and, as those may be few or narrow, from its paraphrases and
+    its glosses too.
+    """
+    size = groups.max(initial=0) + 1
+    share = shares_within(groups, np.sqrt(translations.weight))[:, None].astype(np.float32)
+    uses = np.bincount(groups, evidence.uses, size)
+    seen = unit_rows(evidence.topics + _GENRE * evidence.genres) * evidence.topic_trust[:, None]
+    topics = unit_rows(sum_rows(groups, seen * share, size)) * np.sqrt(uses / (uses + 8))[:, None]
+    topics += 0.5 * sum_rows(groups, back.meanings * back.trust[:, None] * share, size)
+    if glossed is not None:
+        topics += 1.2 * sum_rows(groups, glossed * share, size)
+    topics[0] = 0
+    return unit_rows(topics)

@@ -93,15 +93,10 @@ def keep_translations(
         keep &= (count > 1) | (strength > 0.4)
         if inventory:
             is_listed = _share_a_concept(pivot, unit, inventory, language)
-            keep |= is_content & is_listed & (strength >= np.where(count >= 3, 0.00003, 0.0002))
-        # A word left untranslated now and then, as in a title, is no translation.
-        rare = np.flatnonzero(keep & (forward < 0.05) & (backward > 0.5))
-        lexicons = sides[languages[0]].lexicon, sides[language].lexicon
-        keep[rare] = [
-            lexicons[0].spelling(pivot[i]).lower() != lexicons[1].spelling(unit[i]).lower()
-            for i in rare
-        ]
+            keep |= is_content & is_listed & (strength >= np.where(count > 1, 0, 0.00001))
         both = sides[languages[0]], sides[language]
+        rare = np.flatnonzero(keep & (forward < 0.05))
+        keep[rare] = ~_is_from_a_name(both, pivot[rare], unit[rare], backward[rare])
         keep &= ~_lost_a_word(both[0], pivot, unit, weight)
         keep &= ~_lost_a_word(both[1], unit, pivot, weight)
         keep &= rank_within(pivot, weight * keep) < _MAX_PER_LANGUAGE
@@ -111,6 +106,18 @@ def keep_translations(
     order = np.lexsort((number, unit, pivot))
     size = sides[languages[0]].lexicon.unit_count
     return Translations(languages, size, *(c[order] for c in (pivot, number, unit, count, weight)))
+
+
+def _is_from_a_name(
+    sides: tuple[Side, Side], pivot: np.ndarray, unit: np.ndarray, backward: np.ndarray
+) -> np.ndarray:
+    """Mark the words left untranslated, as in a title, and acronyms: "bank" is not "BERD"."""
+    marks = []
+    for source, target, share in zip(pivot.tolist(), unit.tolist(), backward.tolist(), strict=True):
+        word, other = sides[0].lexicon.spelling(source), sides[1].lexicon.spelling(target)
+        is_acronym = len(other) > 1 and other.isupper() and word.islower() and " " not in word
+        marks.append(is_acronym or (share > 0.5 and word.lower() == other.lower()))
+    return np.array(marks, bool)
 
 
 def _lost_a_word(side: Side, own: np.ndarray, other: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -38,7 +38,7 @@ _MIN_VARIANCE = 0.01
 _LEVELS = 3
 
 # The weights of the terms in the logits.
-_SENSE_USAGE, _SENSE_GLOSS = 0.2, 8.0
+_SENSE_USAGE, _SENSE_GLOSS = 0.1, 4.0
 _TRANSLATION_USAGE = 0.1
 _CONCEPT_GLOSS = 14.0
 # How much of the whole passage joins a word's own vector, to be compared with glosses.

@@ -1,5 +1,6 @@
 """The models that choose a WordNet concept, once the synset is known."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,18 +9,20 @@ from scipy.sparse import csr_array
 from spacy_polysynset.archive import prefixed
 from spacy_polysynset.induce.members import Members
 from spacy_polysynset.induce.synsets import Synsets
-from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.rank.models import stored_vectors
 from spacy_polysynset.table.choices import Choices, stored_logits
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
-from spacy_polysynset.tally import rank_within, shares_within
+from spacy_polysynset.table.lexicon import Lexicon
+from spacy_polysynset.tally import key_pairs, rank_within, shares_within
 from spacy_polysynset.wordnet.inventory import Inventory
 
-_TOPIC_WEIGHT = 12.0
+_TOPIC_WEIGHT = 10.5
 # A word's concept depends on its sense counts and on the sense's translations, to these powers.
 _COUNTS_POWER = 0.7
-_TRANSLATIONS_POWER = 0.38
-_PER_PART_OF_SPEECH = 4
+_TRANSLATIONS_POWER = 0.25
+_PER_PART_OF_SPEECH = 5
+_MIN_SHARE = 0.03
+_PER_SYNSET = 4
 _MIN_SYNSET_SHARE = 0.04
 
 
@@ -29,16 +32,13 @@ def _row_shares(matrix: csr_array) -> csr_array:
 
 
 def link_models(
-    inventory: Inventory, synsets: Synsets, translations: Translations, pivot: Members
+    inventory: Inventory, synsets: Synsets, pivot: Members, lexicons: Mapping[str, Lexicon]
 ) -> dict[str, Any]:
     """The pivot's members choose among their own word's concepts; the rest among their synset's."""
-    assert synsets.concepts is not None
-    assert synsets.concept_vectors is not None
-    kept = np.flatnonzero(synsets.sense_of >= 0)
-    member = pivot.find(translations.pivot[kept], synsets.synset_of[kept])
-    pairs = np.unique(np.c_[member, synsets.sense_of[kept]][member >= 0], axis=0).T
-    shape = len(pivot.unit), synsets.concepts.shape[0]
-    by_member = csr_array((np.ones(pairs.shape[1]), tuple(pairs)), shape) @ synsets.concepts
+    assert synsets.links
+    senses = synsets.find_senses(pivot.unit, pivot.synset)
+    by_member = csr_array(synsets.links.concepts[senses] * (senses >= 0)[:, None])
+    by_member.eliminate_zeros()
     priors = inventory.priors[pivot.unit]
     scores = (by_member.power(_TRANSLATIONS_POWER) * priors.power(_COUNTS_POWER)).tocoo()
     member, concept = scores.coords
@@ -47,9 +47,9 @@ def link_models(
     # Each part of speech keeps its best, in case a tagger says that it is the one.
     by_pos = member * len(PARTS_OF_SPEECH) + inventory.pos[concept]
     rank = rank_within(by_pos, share)
-    keep = (rank == 0) | (rank < _PER_PART_OF_SPEECH) & (shares_within(by_pos, share) > 0.05) & (
-        share > 0.002
-    )
+    keep = (rank == 0) | (rank < _PER_PART_OF_SPEECH) & (
+        shares_within(by_pos, share) > _MIN_SHARE
+    ) & (share > 0.002)
     own = member[keep], concept[keep], share[keep]
 
     weights = shares_within(pivot.synset, pivot.weight**0.7)
@@ -58,12 +58,12 @@ def link_models(
     merged = (membership @ _row_shares(by_member * priors.power(_COUNTS_POWER / 2))).tocoo()
     synset, concept = merged.coords
     share = shares_within(synset, merged.data)
-    keep = (rank_within(synset, share) < _PER_PART_OF_SPEECH) & (share > _MIN_SYNSET_SHARE)
+    keep = (rank_within(synset, share) < _PER_SYNSET) & (share > _MIN_SYNSET_SHARE)
     shared = synset[keep], concept[keep], share[keep]
 
     used = np.unique(np.r_[own[1], shared[1]])
     rivals = [c[np.bincount(g)[g] > 1] for g, c, _ in (own, shared)]
-    vectors, scale = stored_vectors(synsets.concept_vectors, np.concatenate(rivals))
+    vectors, scale = stored_vectors(synsets.links.concept_vectors, np.concatenate(rivals))
     entries = {
         "concepts/ilis": [inventory.ilis[concept] for concept in used],
         "concepts/pos": inventory.pos[used],
@@ -81,4 +81,11 @@ def link_models(
             topic_weight=_TOPIC_WEIGHT / scale,
         )
         entries |= prefixed(name, choices.pack())
+    for language, keys in inventory.senses.items():
+        unit, concept = key_pairs(keys[np.isin(key_pairs(keys)[1], rivals[0])])
+        listed = {
+            "sizes": np.bincount(unit, minlength=lexicons[language].unit_count).astype(np.int32),
+            "values": used.searchsorted(concept).astype(np.int32),
+        }
+        entries |= prefixed(f"{language}/concepts", listed)
     return entries

@@ -1,6 +1,6 @@
 """The context models of a table: for senses, for their translations and for their WordNet links."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -19,13 +19,16 @@ from spacy_polysynset.settings import Settings
 from spacy_polysynset.table.choices import Choices, stored_shares
 from spacy_polysynset.table.context import ContextReader
 from spacy_polysynset.table.lexicon import Units
-from spacy_polysynset.tally import Tally, key_pairs, pair_keys
+from spacy_polysynset.tally import Tally, key_pairs, pair_keys, shares_within
 from spacy_polysynset.workers import Workers
 
 # The log-odds between a topic that matches a synset's exactly and one that is unrelated.
-_TOPIC_WEIGHT = 13.0
+_TOPIC_WEIGHT = 14.5
 # The other languages only borrow the pivot's vectors, so they lean more on their counts.
 _BORROWED_TOPIC_WEIGHT = 8.0
+# A corpus's favourite senses are not everyone's, so the wordnet's counts join it at this weight.
+_WORDNET_COUNTS = 0.4
+_TRANSLATION_PRIOR_POWER = 0.9
 _MAX_CANDIDATES = 10
 _MAX_TRANSLATIONS = 16
 
@@ -48,8 +51,9 @@ class Trainer:
     holds_out: bool
     workers: Workers
 
-    def sense_models(self, synsets: Synsets, has_pos: bool) -> dict[str, Any]:
-        rivals = [m.synset[np.bincount(m.unit)[m.unit] > 1] for m in self.members.values()]
+    def sense_models(self, synsets: Synsets) -> dict[str, Any]:
+        others = [self.members[language] for language in self.corpus.others]
+        rivals = [members.synset[_has_rivals(members)] for members in others]
         vectors, scale = stored_vectors(synsets.vectors, np.concatenate(rivals))
         entries: dict[str, Any] = {"synsets/vectors": vectors, "calibration": {}}
         for language, members in self.members.items():
@@ -58,16 +62,21 @@ class Trainer:
                 offsets=members.unit.searchsorted(np.arange(self._units(language) + 1)),
                 outcomes=members.synset.astype(np.int32),
                 bias=np.zeros(len(members.unit), np.int16),
-                pos=stored_shares(members.pos) if has_pos else None,
+                pos=stored_shares(_sharpened(members.pos)) if synsets.links else None,
                 vectors=vectors,
-                topic_weight=(_TOPIC_WEIGHT if is_pivot else _BORROWED_TOPIC_WEIGHT) / scale,
+                topic_weight=_BORROWED_TOPIC_WEIGHT / scale,
                 limit=_MAX_CANDIDATES,
             )
+            shares = _corpus_shares(members)
+            if is_pivot:
+                choices, shares = _by_own_senses(choices, shares, members, synsets)
+            priors = self.settings.rank.prior_power ** (1 if is_pivot else 1 / 3) * np.log(shares)
             task = self._task(
                 language, choices, members.weight, partial(_senses, language, members)
             )
             shards = self.corpus.shards_with(language)
-            choices = self._train(task, shards, 0.7 * self._share(language))
+            budget = (0.7 if is_pivot else 0.5) * self._share(language)
+            choices = self._train(task, shards, priors, budget)
             choices, entries["calibration"][language] = calibrate(
                 task, choices, shards, self.workers
             )
@@ -102,8 +111,9 @@ class Trainer:
                 task = self._task(
                     source, choices, weight[order], partial(_translations, members, options)
                 )
-                budget = (0.5 if source == pivot else 0.15) * self._share(other)
-                choices = self._train(task, self.corpus.shards_with(other), budget)
+                budget = (0.7 if source == pivot else 0.15) * self._share(other)
+                priors = _TRANSLATION_PRIOR_POWER * np.log(shares_within(groups, weight[order]))
+                choices = self._train(task, self.corpus.shards_with(other), priors, budget)
                 entries |= prefixed(f"{source}/into/{target}", choices.pack())
         return entries
 
@@ -120,10 +130,38 @@ class Trainer:
         weights = self.settings.corpus.weights
         return Task(side, reader, choices, frequencies, answers, weights, self.holds_out)
 
-    def _train(self, task: Task, shards: list[Shard], share: float) -> Choices:
-        rank = self.settings.rank
-        power = rank.prior_power ** (1 if task.side.language == self.corpus.pivot else 1 / 3)
-        return train(task, shards, power, int(share * rank.max_weights), self.workers)
+    def _train(self, task: Task, shards: list[Shard], priors: np.ndarray, share: float) -> Choices:
+        return train(
+            task, shards, priors, int(share * self.settings.rank.max_weights), self.workers
+        )
+
+
+def _by_own_senses(
+    choices: Choices, shares: np.ndarray, members: Members, synsets: Synsets
+) -> tuple[Choices, np.ndarray]:
+    """Each of the pivot's members is a sense, with topics and wordnet counts of its own."""
+    senses = synsets.find_senses(members.unit, members.synset)
+    vectors = synsets.sense_vectors[senses] * (senses >= 0)[:, None]
+    vectors, scale = stored_vectors(vectors, _has_rivals(members))
+    if synsets.links:
+        counted = np.r_[synsets.links.shares, 0][senses]
+        shares = shares_within(members.unit, shares + _WORDNET_COUNTS * counted)
+    return replace(choices, own_vectors=vectors, topic_weight=_TOPIC_WEIGHT / scale), shares
+
+
+def _has_rivals(members: Members) -> np.ndarray:
+    return np.bincount(members.unit)[members.unit] > 1
+
+
+def _corpus_shares(members: Members) -> np.ndarray:
+    """Return each member's share of its unit. A few uses in a favoured corpus are still few."""
+    counts = np.where(members.synset > 0, members.count, members.weight)
+    return shares_within(members.unit, members.weight**0.7 * counts**0.3)
+
+
+def _sharpened(shares: np.ndarray) -> np.ndarray:
+    """Parts of speech are guessed use by use, and the slips blur their mean."""
+    return shares**2 / (shares**2).sum(axis=1, keepdims=True)
 
 
 def _senses(language: str, members: Members, shard: Shard) -> tuple[Units, np.ndarray]:

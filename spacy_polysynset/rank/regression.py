@@ -3,20 +3,25 @@
 import numpy as np
 
 from spacy_polysynset.compiled import kernel
+from spacy_polysynset.table.context import IS_PAIR_FEATURE
 
 _EPOCHS = 3
-_RATE = np.float32(0.12)
+_RATE = np.float32(0.18)
 # Adagrad's starting sum of squares: larger makes the first steps on a rare feature smaller.
 _DAMPING = 0.25
 _DECAY = np.float32(0.02)
 _SMALLEST_ERROR = 0.01
-_SMALLEST_WEIGHT = 0.09
+_SMALLEST_WEIGHT = 0.15
+# A pair of words recurs less often than one word.
+_RECURRENCE = np.where(IS_PAIR_FEATURE, 0.4, 1).astype(np.float32)
+_CROWD = 1000
 
 
 @kernel
 def fit_groups(
     features: np.ndarray,
     answers: np.ndarray,
+    corpus_weights: np.ndarray,
     base: np.ndarray,
     example_offsets: np.ndarray,
     first_options: np.ndarray,
@@ -32,8 +37,10 @@ def fit_groups(
     values, worth = [], []
     for group, first in enumerate(first_options):
         own = slice(example_offsets[group], example_offsets[group + 1])
-        numbers, distinct, counts = _number_features(features[own])
+        numbers, distinct = _number_features(features[own])
         weights = _fit(numbers, answers[own] - first, base[own], len(distinct), sizes[group])
+        _centre(weights[1:])
+        demand = _demand(numbers, corpus_weights[own], len(distinct))
         for option in range(sizes[group]):
             biases.append(weights[0, option])
             for feature in range(1, len(distinct)):
@@ -42,13 +49,40 @@ def fit_groups(
                     hashes.append(distinct[feature])
                     options.append(np.int32(first + option))
                     values.append(value)
-                    worth.append(abs(value) * np.float32(counts[feature]) ** np.float32(0.3))
+                    worth.append(abs(value) * demand[feature])
     return np.array(biases), np.array(hashes), np.array(options), np.array(values), np.array(worth)
 
 
 @kernel
-def _number_features(features: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the features as numbers, and each number's hash and count.
+def _centre(weights: np.ndarray) -> None:
+    """Shift each feature's weights, which changes no probability, so that most are near zero."""
+    options = weights.shape[1]
+    for row in weights:
+        median = row[0]
+        for value in row:
+            below = same = 0
+            for other in row:
+                below, same = below + (other < value), same + (other == value)
+            if below <= (options - 1) // 2 < below + same:
+                median = value
+                break
+        row -= median
+
+
+@kernel
+def _demand(features: np.ndarray, corpus_weights: np.ndarray, size: int) -> np.ndarray:
+    """Judge how far new text will need each feature's weights."""
+    counts = np.zeros(size, np.float32)
+    for example in range(len(features)):
+        for place, recurrence in enumerate(_RECURRENCE):
+            counts[features[example, place]] += corpus_weights[example] * recurrence
+    # A group with many examples has many weights that say the same.
+    return counts ** np.float32(0.4) / np.float32((len(features) + _CROWD) ** 0.25)
+
+
+@kernel
+def _number_features(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the features as numbers, and each number's hash.
 
     Number 0 is the bias, which every example gets as a last feature.
     """
@@ -57,7 +91,7 @@ def _number_features(features: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
         size *= 2
     slots = np.zeros(size, np.uint32)
     numbers = np.zeros((len(features), features.shape[1] + 1), np.uint32)
-    distinct, counts = np.zeros(features.size + 1, np.uint32), np.zeros(features.size + 1, np.int32)
+    distinct = np.zeros(features.size + 1, np.uint32)
     known = 1
     for example in range(len(features)):
         for place in range(features.shape[1]):
@@ -69,8 +103,7 @@ def _number_features(features: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
                 slots[slot], distinct[known] = known, feature
                 known += 1
             numbers[example, place] = slots[slot]
-            counts[slots[slot]] += 1
-    return numbers, distinct[:known], counts[:known]
+    return numbers, distinct[:known]
 
 
 @kernel

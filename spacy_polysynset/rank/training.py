@@ -17,7 +17,7 @@ from spacy_polysynset.rank.regression import fit_groups
 from spacy_polysynset.table.choices import Choices, option_hashes, stored_logits, weight_slots
 from spacy_polysynset.table.context import LOGIT_STEP, Context, ContextReader
 from spacy_polysynset.table.lexicon import Units
-from spacy_polysynset.tally import Tally, chance, shares_within
+from spacy_polysynset.tally import Tally, chance
 from spacy_polysynset.workers import Workers
 
 # More examples of one option add little, and memory would grow with the corpus.
@@ -26,7 +26,7 @@ _EXAMPLES_PER_BUCKET = 50_000
 # Scoring copies two vectors for each option of each example.
 _EXAMPLES_AT_ONCE = 4000
 # A synset's topics come from these very examples, so they fit them better than they will new text.
-_TOPIC_SHARE_IN_TRAINING = 0.6
+_TOPIC_SHARE_IN_TRAINING = 0.35
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,12 @@ class _Weights(NamedTuple):
 
 
 def train(
-    task: Task, shards: list[Shard], prior_power: float, max_weights: int, workers: Workers
+    task: Task, shards: list[Shard], priors: np.ndarray, max_weights: int, workers: Workers
 ) -> Choices:
-    """Examples wait on disk, and are trained on in buckets of whole groups."""
+    """`priors` has each option's log-odds without context.
+
+    Examples wait on disk, and are trained on in buckets of whole groups.
+    """
     choices, group_of = task.choices, task.group_of
     sizes = np.minimum(np.diff(choices.offsets), choices.limit)
     is_ranked = np.arange(len(group_of)) - choices.offsets[group_of] < choices.limit
@@ -83,7 +86,7 @@ def train(
     layouts, cuts = zip(*workers.map("Sampling", _sample, shards, *shared), strict=True)
     buckets = list(pairwise(np.transpose(cuts)))
 
-    bias = prior_power * np.log(shares_within(group_of, task.frequencies))
+    bias = priors.copy()
     found: list[_Weights] = []
     arguments = shards, layouts[0], choices.offsets, sizes
     for options, shifts, weights in workers.map("Training", _fit_bucket, buckets, *arguments):
@@ -99,18 +102,20 @@ def _sample(
     shard: Shard, task: Task, rates: np.ndarray, edges: np.ndarray
 ) -> tuple[np.dtype, np.ndarray]:
     """Save the shard's examples by option. Return their layout, and where `edges` cut them."""
-    rates = rates * task.corpus_weights.get(shard.corpus, 1.0)
-    options, context = task.examples(shard, rates, tests=False)
+    weight = task.corpus_weights.get(shard.corpus, 1.0)
+    options, context = task.examples(shard, rates * weight, tests=False)
     layout = [
         ("option", np.int32),
         # Its place in the order of training.
         ("turn", np.float32),
+        ("weight", np.float32),
         ("features", np.uint32, context.features.shape[1:]),
         # What topic and part of speech give each of its group's options.
         ("logits", np.float16, (task.choices.limit,)),
     ]
     examples = np.zeros(len(options), layout)
     examples["option"], examples["features"] = options, context.features
+    examples["weight"] = weight
     examples["turn"] = chance(np.arange(len(options)), shard.number, 2)
     for start in range(0, len(options), _EXAMPLES_AT_ONCE):
         part = slice(start, start + _EXAMPLES_AT_ONCE)
@@ -141,14 +146,13 @@ def _fit_bucket(
     groups, counts = np.unique(groups, return_counts=True)
     first, sizes = option_offsets[groups], sizes[groups]
 
-    # The sample is balanced. The model learns around its proportions, which the corpus's then
-    # replace, tempered because a corpus's favourite senses are not everyone's.
+    # The sample is balanced. The model learns around its proportions, which the priors replace.
     columns = first[:, None] + np.arange(layout["logits"].shape[0])
     sampled = np.log(Tally.of(answers).get(columns.ravel()) + 0.5, dtype=np.float32)
     base = examples["logits"] + sampled.reshape(columns.shape).repeat(counts, axis=0)
-    features = np.ascontiguousarray(examples["features"])
+    features, weights = (np.ascontiguousarray(examples[name]) for name in ("features", "weight"))
     shifts, feature, option, *rest = fit_groups(
-        features, answers, base, offsets_of(counts), first, sizes
+        features, answers, weights, base, offsets_of(counts), first, sizes
     )
     return expand(first, first + sizes)[0], shifts, _Weights(feature + option_hashes(option), *rest)
 

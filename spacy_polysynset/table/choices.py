@@ -68,10 +68,18 @@ class Choices:
     def pack(self) -> dict[str, Any]:
         """Return all but the outcomes' vectors, which the languages share."""
         entries = vars(self) | {"vectors": None, "offsets": None}
+        if self.weights is not None:
+            is_filled = self.weights != 0
+            entries |= {"weights": self.weights[is_filled], "filled": np.packbits(is_filled)}
         return entries | {"sizes": np.diff(self.offsets).astype(np.int32)}
 
     @classmethod
     def unpack(cls, entries: dict[str, Any], vectors: np.ndarray | None = None) -> "Choices":
+        # Format 1 stores the empty slots too.
+        if "filled" in entries:
+            is_filled = np.unpackbits(entries.pop("filled")).view(bool)
+            weights, entries["weights"] = entries["weights"], np.zeros(len(is_filled), np.int16)
+            entries["weights"][is_filled.nonzero()] = weights
         return cls(offsets=offsets_of(entries.pop("sizes")), vectors=vectors, **entries)
 
     def logits(self, groups: np.ndarray, context: Context | None) -> Ranking:

@@ -31,6 +31,7 @@ _KINDS, _FIRST_CLUES, _SECOND_CLUES = np.array(
         *((9, clue, _NOTHING) for clue in _BAG),
     ]
 ).T
+IS_PAIR_FEATURE = _SECOND_CLUES != _NOTHING
 _KIND_HASHES = scramble(_KINDS).astype(np.uint32)
 _BAG_STEPS = np.arange(-BAG_REACH, BAG_REACH)
 _CLUE_FACTORS = np.array(0x9E3779B1, np.uint32), np.array(0x85EBCA6B, np.uint32)

@@ -9,7 +9,7 @@ from spacy_polysynset.archive import Archive, archive_bytes
 from spacy_polysynset.errors import TableError
 from spacy_polysynset.files import is_scratch, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TABLE_FILE = "table.zip"
 BUNDLED = Path(__file__).parent.parent / "bundled"
 

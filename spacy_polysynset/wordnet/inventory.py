@@ -37,12 +37,17 @@ class Inventory:
     glosses: csr_array
     # By language: sorted keys of the units and the concepts that its wordnets give them.
     senses: dict[str, np.ndarray]
+    # By language, if it has a wordnet: words by parts of speech, true where they are lemmas there.
+    lemmas: dict[str, np.ndarray]
+
+
+def _in_language(digests: Sequence[Digest], language: str) -> list[Digest]:
+    return [d for d in digests if base_language(d.about["language"]) == base_language(language)]
 
 
 def pivot_wordnet(digests: Sequence[Digest], pivot: str) -> Digest:
-    for digest in digests:
-        if base_language(digest.about["language"]) == base_language(pivot):
-            return digest
+    for digest in _in_language(digests, pivot):
+        return digest
     raise PolysynsetError(
         f"None of the wordnets is in the pivot language ({pivot}). "
         "Add one with --wordnet, or choose another --pivot."
@@ -59,12 +64,10 @@ def take_inventory(
     senses = {}
     for language in list(lexicons)[1:]:
         keys = [np.zeros(0, np.int64)]
-        for digest in digests:
-            if base_language(digest.about["language"]) == base_language(language):
-                concept = np.array([concepts.get(ili, -1) for ili in digest.ilis])
-                concept = concept[digest.sense_synsets]
-                units = _sense_units(digest, lexicons[language])
-                keys.append(pair_keys(units, concept)[(concept >= 0) & (units > UNKNOWN_ID)])
+        for digest in _in_language(digests, language):
+            concept = np.array([concepts.get(ili, -1) for ili in digest.ilis])[digest.sense_synsets]
+            units = _sense_units(digest, lexicons[language])
+            keys.append(pair_keys(units, concept)[(concept >= 0) & (units > UNKNOWN_ID)])
         senses[language] = np.unique(np.concatenate(keys))
 
     size = len(main.ilis), lexicon.unit_count
@@ -85,7 +88,20 @@ def take_inventory(
         names=csr_array((np.ones(known.sum()), (main.sense_synsets[known], units[known])), size),
         glosses=_matrix(_gloss_lemmas(main, lexicon), size[1]),
         senses=senses,
+        lemmas={
+            language: _listed_lemmas(own, lexicons[language])
+            for language in lexicons
+            if (own := _in_language(digests, language))
+        },
     )
+
+
+def _listed_lemmas(digests: Sequence[Digest], lexicon: Lexicon) -> np.ndarray:
+    listed = np.zeros((len(lexicon.words), len(PARTS_OF_SPEECH)), bool)
+    for digest in digests:
+        words = np.array([lexicon.ids.get(normalise(f[0]), UNKNOWN_ID) for f in digest.forms])
+        listed[words[digest.sense_words], digest.pos[digest.sense_synsets]] = True
+    return listed
 
 
 def _matrix(lists: Ragged, width: int) -> csr_array:
