@@ -11,41 +11,55 @@ from spacy_polysynset.errors import MissingExtraError, PolysynsetError
 from spacy_polysynset.progress import track
 from spacy_polysynset.ragged import offsets_of
 
-_FILES = "tokenizer.json", "onnx/model.onnx"
+_TOKENIZER = "tokenizer.json"
+_EXACT = "onnx/model.onnx"
 # Nearly twice as fast, where a model has one.
 _QUANTISED = "onnx/model_quantized.onnx"
 _BATCH = 64
 _MAX_PIECES_PER_WORD = 6
 
 
-class Encoder:
-    def __init__(self, model: str) -> None:
-        """`model` is a name on the Hugging Face hub, or a folder with the same files."""
+class _Network:
+    """A model's tokeniser and one of its ONNX files. `threads` is 0 for one per core."""
+
+    def __init__(self, model: str, network: str | None, threads: int) -> None:
         try:
-            from onnxruntime import InferenceSession
+            from onnxruntime import InferenceSession, SessionOptions
             from tokenizers import Padding, Tokenizer
         except ImportError as error:
             raise MissingExtraError("encoder") from error
-        tokenizer, network = (_find(model, name) for name in _FILES)
-        loaded = Tokenizer.from_file(tokenizer)
-        loaded.padding = Padding()
-        self._tokenizer = loaded.compile()
-        self._session = InferenceSession(network, providers=["CPUExecutionProvider"])
+        self.name = network or _fastest_network(model)
+        self.files = [_find(model, name) for name in (_TOKENIZER, self.name)]
+        options = SessionOptions()
+        options.intra_op_num_threads = threads
+        try:
+            tokenizer = Tokenizer.from_file(self.files[0])
+            tokenizer.padding = Padding()
+            self.tokenizer = tokenizer.compile()
+            self._session = InferenceSession(self.files[1], options, ["CPUExecutionProvider"])
+        except Exception as error:  # The two libraries' errors share no other base.
+            cause = " ".join(str(error).split())
+            raise PolysynsetError(f"The encoder '{model}' cannot be loaded: {cause}") from error
+        self._inputs = [wanted.name for wanted in self._session.get_inputs()]
 
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """Return the mean token vector of each text."""
-        # Texts of like length go together, so that little is padding.
-        order = np.argsort([len(text) for text in texts], kind="stable")
-        means = []
-        for start in track(range(0, len(texts), _BATCH), "Encoding"):
-            batch = self._tokenizer.encode_batch([texts[i] for i in order[start : start + _BATCH]])
-            mask = np.array([encoding.attention_mask for encoding in batch])
-            ids = np.array([encoding.ids for encoding in batch])
-            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-            feed = {wanted.name: inputs[wanted.name] for wanted in self._session.get_inputs()}
-            vectors = self._session.run(None, feed)[0]
-            means.append((vectors * mask[..., None]).sum(axis=1) / mask.sum(axis=1)[:, None])
-        return np.concatenate(means, dtype=np.float32)[order.argsort()]
+    def run(self, ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        """Return a vector for each piece of each row."""
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        return self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
+
+
+def embed_texts(model: str, texts: Sequence[str]) -> np.ndarray:
+    """Return the mean vector of each text's pieces. `model` is a hub name or a folder."""
+    network = _Network(model, _EXACT, threads=0)
+    # Texts of like length go together, so that little is padding.
+    order = np.argsort([len(text) for text in texts], kind="stable")
+    means = []
+    for start in track(range(0, len(texts), _BATCH), "Encoding"):
+        batch = network.tokenizer.encode_batch([texts[i] for i in order[start : start + _BATCH]])
+        mask = np.array([encoding.attention_mask for encoding in batch])
+        vectors = network.run(np.array([encoding.ids for encoding in batch]), mask)
+        means.append((vectors * mask[..., None]).sum(axis=1) / mask.sum(axis=1)[:, None])
+    return np.concatenate(means, dtype=np.float32)[order.argsort()]
 
 
 class WordEncoder:
@@ -53,25 +67,11 @@ class WordEncoder:
 
     def __init__(self, model: str, network: str | None = None) -> None:
         """`network` is the ONNX file to run; by default, the quantised one if there is one."""
-        try:
-            from onnxruntime import InferenceSession, SessionOptions
-            from tokenizers import Tokenizer
-        except ImportError as error:
-            raise MissingExtraError("encoder") from error
-        self.network = network or _fastest_network(model)
-        files = [_find(model, name) for name in (_FILES[0], self.network)]
-        hashes = b"".join(hashlib.sha256(Path(file).read_bytes()).digest() for file in files)
-        self.fingerprint = hashlib.sha256(hashes).hexdigest()[:16]
         # One passage is too little to share among threads, and a pool would not survive a fork.
-        options = SessionOptions()
-        options.intra_op_num_threads = 1
-        try:
-            self._tokenizer = Tokenizer.from_file(files[0]).compile()
-            self._session = InferenceSession(files[1], options, ["CPUExecutionProvider"])
-        except Exception as error:  # The two libraries' errors share no other base.
-            cause = " ".join(str(error).split())
-            raise PolysynsetError(f"The encoder '{model}' cannot be loaded: {cause}") from error
-        self._inputs = [wanted.name for wanted in self._session.get_inputs()]
+        self._network = _Network(model, network, threads=1)
+        self.network, self._tokenizer = self._network.name, self._network.tokenizer
+        hashes = (hashlib.sha256(Path(file).read_bytes()).digest() for file in self._network.files)
+        self.fingerprint = hashlib.sha256(b"".join(hashes)).hexdigest()[:16]
         self._marks = self._tokenizer.encode("", padding=None).ids
         self._pieces = lru_cache(100_000)(self._divide)
 
@@ -87,8 +87,7 @@ class WordEncoder:
         pieces = list(map(self._pieces, words))
         opening, closing = self._marks[:1], self._marks[1:]
         ids = np.array([opening + [piece for word in pieces for piece in word] + closing])
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        vectors = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
+        vectors = self._network.run(ids, np.ones_like(ids))[0]
         offsets = offsets_of(map(len, pieces))[:, None] + len(opening)
         places = np.arange(len(vectors))
         owns = ((places >= offsets[:-1]) & (places < offsets[1:])).astype(np.float32)
@@ -99,7 +98,7 @@ def _fastest_network(model: str) -> str:
     try:
         _find(model, _QUANTISED)
     except PolysynsetError:
-        return _FILES[1]
+        return _EXACT
     return _QUANTISED
 
 

@@ -1,12 +1,8 @@
 """Blank spaCy pipelines for the languages of a corpus or table."""
 
-import re
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.words import base_language
@@ -14,42 +10,13 @@ from spacy_polysynset.words import base_language
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_PATCH_LOCK = threading.Lock()
-
-
-@contextmanager
-def _compiling_each_class_once() -> Iterator[None]:
-    """Spare `re` from working out the same character class again for each time it is written.
-
-    spaCy's French patterns repeat the class of all letters so often that it takes seconds.
-    """
-    compiler: Any = getattr(re, "_compiler", None)
-    optimise = getattr(compiler, "_optimize_charset", None)
-    if optimise is None:
-        yield
-        return
-    done: dict[tuple[Any, ...], Any] = {}
-
-    def optimise_once(charset: list[Any], *folding: Any) -> Any:
-        key = tuple(charset), *map(id, folding)
-        if key not in done:
-            done[key] = optimise(charset, *folding)
-        return done[key]
-
-    compiler._optimize_charset = optimise_once
-    try:
-        yield
-    finally:
-        compiler._optimize_charset = optimise
-
 
 def language_class(language: str) -> "type[Language]":
     """Return spaCy's class for a language, or its multilingual one where it has none."""
     from spacy.util import get_lang_class
 
     try:
-        with _PATCH_LOCK, _compiling_each_class_once():
-            return get_lang_class(base_language(language))
+        return get_lang_class(base_language(language))
     except ImportError:
         return get_lang_class("xx")
 

@@ -189,6 +189,13 @@ def test_several_corpora_with_different_languages_make_one_table():
     assert len(table) == len({synset.members["en"][0] for synset in table.values()})
 
 
+def test_a_name_s_acronym_is_no_translation_of_one_of_its_words(table_of):
+    usual, named = ({"en": "agency", "de": german} for german in ("Behörde", "EBWE"))
+    rows = made_up(1500, TWO, special=[usual] * 39 + [named])
+    assert sum("EBWE" in row["de"] for row in rows) >= 8
+    assert translations(table_of(rows), "agency", "en", "de") == {"Behörde"}
+
+
 def test_a_corpus_in_an_archive_builds():
     with zipfile.ZipFile("corpus.zip", "w") as archive:
         for path in write(Path("in"), made_up(80, TWO)).iterdir():

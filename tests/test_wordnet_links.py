@@ -1,8 +1,11 @@
 """Building with a wordnet, through real `wn` and a tiny lexicon written for the test."""
 
+from itertools import product
+
 import pytest
 import spacy
 import wn
+from build_corpora import write
 from conftest import ROOT
 from spacy.tokens import Doc
 
@@ -85,3 +88,47 @@ def test_an_unusable_wordnet_is_named_before_any_work(folder, wordnet, message):
     with pytest.raises(PolysynsetError, match=message):
         built(folder, "refused", [wordnet])
     assert not (folder / "refused").exists()
+
+
+def built_around(folder, name, pairs):
+    """Build from rows that end in each English and French pair, after the same other words."""
+    things = ["plum", "cloud", "spoon", "lamp", "sock", "wheel", "brick", "moth"]
+    rows = [
+        {"en": f"{thing} {other} {english}", "fr": f"{thing}o {other}o {french}"}
+        for thing, other in product(things, repeat=2)
+        for english, french in pairs
+    ]
+    corpus, wordnets = write(folder / f"{name}-corpus", rows), ["tiny-en:1", "tiny-fr:1"]
+    return build(corpus, folder / name, wordnets=wordnets, concordance=False)
+
+
+def test_a_word_that_is_always_plural_is_shown_as_the_wordnet_has_it(folder):
+    table = built_around(folder, "plural", [("key", "clés"), ("clue", "clé")])
+    assert {name for s in table.lookup("key", "en") for name in s.members["fr"]} == {"clé"}
+
+
+def test_a_translation_decides_between_concepts_of_one_synset(folder):
+    table = built_around(folder, "keys", [("key", "clé"), ("key", "touche")])
+    assert len(table.lookup("key", "en")) == 1
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("polysynset", config={"table": str(folder / "keys")})
+    found = [
+        pipe.tag_parallel(nlp("the key"), {"fr": text})[1]._.polysynset_ili
+        for text in ("le clé", "le touche")
+    ]
+    assert found == ["i3", "i4"]
+
+
+def test_the_encoder_compares_a_context_with_glosses(folder):
+    build(
+        ROOT / "examples" / "corpus",
+        folder / "encoded",
+        wordnets="tiny-en:1",
+        encoder="Xenova/all-MiniLM-L6-v2",
+        concordance=False,
+    )
+    nlp = spacy.blank("en")
+    nlp.add_pipe("polysynset", config={"table": str(folder / "encoded"), "encoder": True})
+    # Neither the corpus nor the glosses have these words.
+    texts = ["Otters swam towards the muddy bank", "Investors withdrew deposits from the bank"]
+    assert [doc[-1]._.polysynset_ili for doc in nlp.pipe(texts)] == ["i1", "i2"]

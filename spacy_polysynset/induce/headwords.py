@@ -25,7 +25,7 @@ class Forms(NamedTuple):
 
     member: np.ndarray
     form: np.ndarray
-    count: np.ndarray
+    uses: np.ndarray
 
 
 def choose_headwords(
@@ -53,8 +53,8 @@ def choose_headwords(
 
     # A plural gives way to its lemma; a noun filed under a verb ("repos") takes its own form.
     may_stand = listed[forms.form, main_pos[forms.member]]
-    may_stand &= shares_within(forms.member, forms.count) > _COMMON_SHARE
-    best = may_stand & (rank_within(forms.member, may_stand * forms.count) == 0)
+    may_stand &= shares_within(forms.member, forms.uses) > _COMMON_SHARE
+    best = may_stand & (rank_within(forms.member, may_stand * forms.uses) == 0)
     other = np.full(len(units), -1)
     other[forms.member[best]] = forms.form[best]
     # Wordnets made by machine list many verbs as nouns too.
@@ -63,7 +63,7 @@ def choose_headwords(
 
     is_lemma = is_clear & listed[shown, main_pos]
     is_form = is_clear & ~is_lemma & (is_verb | ~listed[shown].any(axis=1))
-    counts = np.bincount(forms.member, forms.count, len(units))
+    counts = np.bincount(forms.member, forms.uses, len(units))
     return _like_ones(lexicon, shown, synsets, counts, is_lemma, is_form)
 
 

@@ -16,7 +16,7 @@ from spacy_polysynset.tally import pair_keys
 
 # Clusters merge while their mean affinity is above this. One too slight to stand alone joins its
 # nearest if their affinity is above the second figure, and is otherwise dropped as noise.
-_MERGE_ABOVE = -0.6
+_MERGE_ABOVE = -0.5
 _ADOPT_ABOVE = -1.2
 
 
@@ -42,7 +42,7 @@ class Affinities:
             "topic": topic_trust * 5.25 * (_cosines(self.topics[own]) - 0.52 * topic_trust),
             "pos": -5.0 * (0.95 - _cosines(self.root_pos[own])).clip(0),
             "rows": self._shared_rows(own),
-            "leaning": 1.2 * self._shared_leaning(own).clip(max=0),
+            "leaning": 1.2 * self._opposed_leaning(own),
         }
         if concepts := self.concepts:
             starts, ends = concepts.offsets[own], concepts.offsets[own + 1]
@@ -52,7 +52,7 @@ class Affinities:
             terms["wordnet"] = 2.5 * (cosines - 0.75) * (ends - starts > 1)[..., None]
         return terms
 
-    def _shared_leaning(self, own: np.ndarray) -> np.ndarray:
+    def _opposed_leaning(self, own: np.ndarray) -> np.ndarray:
         """Compare the ways in which two translations differ from their unit's usual meaning.
 
         Only opposite ways are evidence: any two rare senses differ from a dominant one alike.
@@ -63,7 +63,9 @@ class Affinities:
             meanings += self.concepts.topics[own]
         meanings, votes = unit_rows(meanings), np.sqrt(self.translations.count[own, None])
         usual = (meanings * votes).sum(axis=1) / votes.sum(axis=1)
-        return _cosines(unit_rows(meanings - usual[:, None]))
+        # Differences from a mean are opposed this much by chance.
+        by_chance = -1 / (own.shape[1] - 1)
+        return (_cosines(unit_rows(meanings - usual[:, None])) - by_chance).clip(max=0)
 
     def _shared_paraphrases(self, own: np.ndarray) -> np.ndarray:
         """Compare the other units that two translations also translate."""

@@ -8,6 +8,7 @@ from scipy.linalg import qr
 from scipy.sparse import csr_array, diags_array, hstack
 
 from spacy_polysynset.corpus.shards import EncodedCorpus, Shard
+from spacy_polysynset.encoder import embed_texts
 from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.settings import RankSettings
 from spacy_polysynset.table.context import unit_rows
@@ -53,9 +54,7 @@ def learn_vectors(
 
 
 def _pretrained(model: str, words: Sequence[str]) -> np.ndarray:
-    from spacy_polysynset.encoder import Encoder
-
-    vectors = Encoder(model).embed(words)
+    vectors = embed_texts(model, words)
     return unit_rows(vectors - vectors.mean(axis=0))
 
 
