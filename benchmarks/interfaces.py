@@ -32,8 +32,8 @@ from spacy_polysynset.corpus import read
 from spacy_polysynset.display import render
 from spacy_polysynset.export import export_table
 from spacy_polysynset.export.exporters import exporters
-from spacy_polysynset.export.tagged.records import WRITERS
 from spacy_polysynset.features import bag_of_synsets, token_arrays
+from spacy_polysynset.file_tagging.records import WRITERS
 
 SENTENCES = 2_000
 COMMAND = [sys.executable, "-m", "spacy_polysynset"]

@@ -106,7 +106,7 @@ def test_the_table_and_concordance_equal_the_local_ones(cluster, tmp_path, small
 def test_tagging_equals_local_tagging_also_after_a_rebuild(cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("text.en").write_text("".join(f"The bank lends money, {n}.\n" for n in range(2500)))
-    from spacy_polysynset.export.tagged.tagging import load_tagger
+    from spacy_polysynset.file_tagging.tagging import load_tagger
 
     outputs = []
     for languages in ("en,de", "en,fr"):

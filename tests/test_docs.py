@@ -24,7 +24,7 @@ from typer.testing import CliRunner
 
 from spacy_polysynset import Settings
 from spacy_polysynset.cli import app
-from spacy_polysynset.export.tagged.tagging import load_tagger
+from spacy_polysynset.file_tagging.tagging import load_tagger
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

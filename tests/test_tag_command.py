@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 
 from spacy_polysynset import PolysynsetError, Table
 from spacy_polysynset.cli import app
-from spacy_polysynset.export.tagged import inputs, tagging
-from spacy_polysynset.export.tagged.passages import Passage
+from spacy_polysynset.file_tagging import inputs, tagging
+from spacy_polysynset.file_tagging.passages import Passage
 
 MONEY = "The bank lends money."
 TREEBANK = """\

@@ -34,7 +34,7 @@ def consistency(
     """
     from spacy_polysynset.concordance import Concordancer
     from spacy_polysynset.export.consistency import WRITERS, find_rivals
-    from spacy_polysynset.export.output import write_chunks
+    from spacy_polysynset.output import write_chunks
 
     opened = Concordancer.open(table)
     findings = find_rivals(

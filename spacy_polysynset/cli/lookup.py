@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.export.output import json_line, percent, printable
+from spacy_polysynset.output import json_line, percent, printable
 from spacy_polysynset.progress import stderr
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from spacy_polysynset.cli import options
-from spacy_polysynset.export.output import json_line
+from spacy_polysynset.output import json_line
 from spacy_polysynset.progress import stderr, track
 
 

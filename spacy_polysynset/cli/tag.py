@@ -78,11 +78,11 @@ def tag(
     gc.set_threshold(50_000)
     from spacy_polysynset.corpus.languages import require_language
     from spacy_polysynset.corpus.options import ReadOptions
-    from spacy_polysynset.export.output import write_chunks
-    from spacy_polysynset.export.tagged.inputs import Inputs, is_stream
-    from spacy_polysynset.export.tagged.records import merged_docbin
-    from spacy_polysynset.export.tagged.running import tag_here, tag_on_cluster
-    from spacy_polysynset.export.tagged.tagging import Job, load_tagger
+    from spacy_polysynset.file_tagging.inputs import Inputs, is_stream
+    from spacy_polysynset.file_tagging.records import merged_docbin
+    from spacy_polysynset.file_tagging.running import tag_here, tag_on_cluster
+    from spacy_polysynset.file_tagging.tagging import Job, load_tagger
+    from spacy_polysynset.output import write_chunks
     from spacy_polysynset.workers import available_cores
 
     format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)

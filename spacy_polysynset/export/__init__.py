@@ -1,4 +1,4 @@
-"""Tables and tagged text, in the formats that other tools read."""
+"""Tables in the formats that other tools read, and the consistency report."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,8 +28,8 @@ def export_table(
     With None for `table`, the bundled table is written; with None for `path`, to stdout.
     """
     from spacy_polysynset.export.exporters import exporters, format_for
-    from spacy_polysynset.export.output import write_chunks
     from spacy_polysynset.export.termbase import Termbase
+    from spacy_polysynset.output import write_chunks
     from spacy_polysynset.table import Table
 
     path = Path(path) if path else None

@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from spacy_polysynset.concordance import Concordance, Concordancer
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.export.output import json_line
+from spacy_polysynset.output import json_line
 from spacy_polysynset.web.downloads import MEDIA_TYPES, download
 from spacy_polysynset.web.guard import LOCAL_HOSTS, Guard
 from spacy_polysynset.web.pages import Pages

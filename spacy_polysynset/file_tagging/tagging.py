@@ -15,8 +15,8 @@ from spacy.tokens import Doc
 from spacy_polysynset.component import PolySynset
 from spacy_polysynset.corpus.formats.conllu import FORM, LEMMA, UPOS, Sentence
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.export.tagged.passages import Passage, Side
-from spacy_polysynset.export.tagged.records import WRITERS
+from spacy_polysynset.file_tagging.passages import Passage, Side
+from spacy_polysynset.file_tagging.records import WRITERS
 from spacy_polysynset.table import Table
 from spacy_polysynset.tokenizers import blank_pipeline
 from spacy_polysynset.words import base_language

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.export.tagged.passages import Passage
-from spacy_polysynset.export.tagged.tagging import Job, load_tagger, tag_batch
+from spacy_polysynset.file_tagging.passages import Passage
+from spacy_polysynset.file_tagging.tagging import Job, load_tagger, tag_batch
 from spacy_polysynset.workers import in_order, open_workers
 
 # A short input is not worth starting processes for, and forked ones inherit what these have loaded.

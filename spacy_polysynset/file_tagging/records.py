@@ -10,8 +10,8 @@ from srsly.msgpack import Packer
 
 from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes, token_columns
 from spacy_polysynset.corpus.formats.conllu import MISC, Sentence
-from spacy_polysynset.export.output import json_line, printable
-from spacy_polysynset.export.tagged.passages import Passage, Side
+from spacy_polysynset.file_tagging.passages import Passage, Side
+from spacy_polysynset.output import json_line, printable
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
 Label = Callable[[str], str]

@@ -17,8 +17,8 @@ from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.reading import read_corpora
 from spacy_polysynset.corpus.rows import Corpus
 from spacy_polysynset.errors import CorpusError, TableError
-from spacy_polysynset.export.tagged.passages import Passage, Side
-from spacy_polysynset.export.tagged.streams import Stream
+from spacy_polysynset.file_tagging.passages import Passage, Side
+from spacy_polysynset.file_tagging.streams import Stream
 from spacy_polysynset.table import Table
 from spacy_polysynset.words import base_language
 

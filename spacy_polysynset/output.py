@@ -1,4 +1,4 @@
-"""Writing results."""
+"""Results as they leave the program: safe for a terminal, as JSON Lines, to a file or stdout."""
 
 import json
 import re
