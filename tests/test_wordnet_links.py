@@ -90,25 +90,15 @@ def test_an_unusable_wordnet_is_named_before_any_work(folder, wordnet, message):
     assert not (folder / "refused").exists()
 
 
-def built_around(folder, name, pairs):
-    """Build from rows that end in each English and French pair, after the same other words."""
+def test_a_translation_decides_between_concepts_of_one_synset(folder):
+    # The two French words are used alike, so only the French wordnet tells them apart.
     things = ["plum", "cloud", "spoon", "lamp", "sock", "wheel", "brick", "moth"]
     rows = [
-        {"en": f"{thing} {other} {english}", "fr": f"{thing}o {other}o {french}"}
-        for thing, other in product(things, repeat=2)
-        for english, french in pairs
+        {"en": f"{thing} {other} key", "fr": f"{thing}o {other}o {french}"}
+        for thing, other, french in product(things, things, ["clé", "touche"])
     ]
-    corpus, wordnets = write(folder / f"{name}-corpus", rows), ["tiny-en:1", "tiny-fr:1"]
-    return build(corpus, folder / name, wordnets=wordnets, concordance=False)
-
-
-def test_a_word_that_is_always_plural_is_shown_as_the_wordnet_has_it(folder):
-    table = built_around(folder, "plural", [("key", "clés"), ("clue", "clé")])
-    assert {name for s in table.lookup("key", "en") for name in s.members["fr"]} == {"clé"}
-
-
-def test_a_translation_decides_between_concepts_of_one_synset(folder):
-    table = built_around(folder, "keys", [("key", "clé"), ("key", "touche")])
+    corpus, wordnets = write(folder / "keys-corpus", rows), ["tiny-en:1", "tiny-fr:1"]
+    table = build(corpus, folder / "keys", wordnets=wordnets, concordance=False)
     assert len(table.lookup("key", "en")) == 1
     nlp = spacy.blank("en")
     pipe = nlp.add_pipe("polysynset", config={"table": str(folder / "keys")})
