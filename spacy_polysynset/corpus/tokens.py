@@ -11,7 +11,7 @@ import numpy as np
 
 from spacy_polysynset.corpus.chunks import split_chunks
 from spacy_polysynset.ragged import Ragged, offsets_of
-from spacy_polysynset.tokenizers import blank_pipeline
+from spacy_polysynset.tokenizers import blank_pipeline, is_customised
 from spacy_polysynset.words import base_language
 
 _ELIDED = r"(?i)\b({}) ?(['’]) ?(?=\w)"
@@ -27,9 +27,9 @@ _SPLIT_APOSTROPHES = {
 }
 _BACKTICK_APOSTROPHE = re.compile(r"(?<=\w)`(?=\w)")
 _ENTITY = re.compile(r"&(?:apos|quot|amp|lt|gt|#\d{2,4});")
-# Most chunks are a word of Latin letters, alone or before a mark. No language's rules cut such a
-# word, unless they list it as a special case.
-_PLAIN_CHUNK = re.compile(r"([A-Za-zÀ-ÖØ-öø-ÿ][a-zß-öø-ÿ]{2,})([,.;:?]?)")
+# Most chunks are a word of Latin letters, alone or before a mark. spaCy's languages cut such a
+# word only if they list it as a special case, or after the "Rp" of Indonesian and Malay prices.
+_PLAIN_CHUNK = re.compile(r"(?!Rp)([A-Za-zÀ-ÖØ-öø-ÿ][a-zß-öø-ÿ]{2,})([,.;:?]?)")
 # Bounds the cache on corpora whose whitespace chunks rarely repeat.
 _MAX_CACHED_CHUNKS = 1_000_000
 
@@ -55,6 +55,7 @@ class Tokenizer:
         if isinstance(self._spacy, RuleTokenizer):
             # Shapes, norms and flags take as long as the tokenising, and are not needed.
             self._spacy.vocab.lex_attr_getters = {}
+            self._has_own_rules = is_customised(language)
             self._special_cases = self._spacy.rules
             self._loose_marks = {mark for mark in ",.;:?" if len(self._spacy(f"xyzw{mark}")) == 2}
         # Tokens are kept as int32 codes: the form id, then one bit for a following space.
@@ -95,7 +96,7 @@ class Tokenizer:
 
     def _cut_plain(self, chunk: str) -> Sequence[str]:
         """Return the tokens of a chunk that needs no tokeniser; otherwise none."""
-        match = _PLAIN_CHUNK.fullmatch(chunk)
+        match = None if self._has_own_rules else _PLAIN_CHUNK.fullmatch(chunk)
         if not match or chunk in self._special_cases or match[1] in self._special_cases:
             return ()
         if not match[2]:
