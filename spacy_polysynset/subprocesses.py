@@ -20,11 +20,13 @@ class Subprocess:
     """Keeps a copy of `function`, with its state, and makes the calls to it in their order."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
+        # Imports pass over entries that are not strings.
+        path = os.pathsep.join(entry for entry in sys.path if isinstance(entry, str))
         self._process: Any = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"},
+            env=os.environ | {"PYTHONPATH": path, "OMP_NUM_THREADS": "1"},
             # Ctrl+C is for this process, which then ends the other.
             start_new_session=True,
         )
