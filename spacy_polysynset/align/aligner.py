@@ -1,9 +1,7 @@
 """Training, applying and storing a word aligner."""
 
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -64,8 +62,7 @@ class Aligner:
         )
         shape = len(vocabularies[0]) + 1, len(vocabularies[1]) + 1
         seeds = _known_entries(list(known), vocabularies, settings.stem_length)
-        with _mapper(threads) as mapper:
-            model = train_model(source, target, shape, seeds, settings.passes, mapper)
+        model = train_model(source, target, shape, seeds, settings.passes, _mapper(threads))
         return cls(settings, vocabularies, model)
 
     def align(
@@ -96,8 +93,7 @@ class Aligner:
     def link(self, source: Text, target: Text, *, threads: int = 1) -> Links:
         """Like `align`, for words that have been described already."""
         check_bitext((source.sentences, target.sentences))
-        with _mapper(threads) as mapper:
-            parts = zip(*mapper(self._link, batches(source, target)), strict=True)
+        parts = zip(*_mapper(threads)(self._link, batches(source, target)), strict=True)
         counts, *columns = map(np.concatenate, parts)
         return Links(offsets_of(counts), *columns)
 
@@ -166,14 +162,6 @@ def _known_entries(
     return Entries(source[keep], target[keep], weights[keep])
 
 
-@contextmanager
-def _mapper(threads: int) -> Iterator[Callable]:
+def _mapper(threads: int) -> Callable:
     """A `map` that runs on so many threads."""
-    if threads <= 1:
-        yield map
-        return
-    pool = ThreadPoolExecutor(threads)
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return Workers(threads).stream if threads > 1 else map

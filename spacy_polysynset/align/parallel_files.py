@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
-from spacy_polysynset.align.links import Bitext, Links
+from spacy_polysynset.align.links import Bitext
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.errors import CorpusError
 from spacy_polysynset.progress import track
@@ -117,27 +117,3 @@ def _read_in_step(
 
 def _is_blank(line: str) -> bool:
     return not line.strip()
-
-
-def pharaoh_lines(links: Links, scores: bool = False) -> list[str]:
-    """A line of `source-target` or `source-target:confidence` items for each sentence pair."""
-    size = int(links.target.max(initial=0)) + 1
-    # Far fewer distinct links than links, and formatting them is the cost.
-    codes, inverse = np.unique(links.source * size + links.target, return_inverse=True)
-    items = np.array([f"{code // size}-{code % size}" for code in codes.tolist()], object)[inverse]
-    if scores:
-        labels = np.array([f":{percent / 100:.2f}" for percent in range(101)], object)
-        items += labels[np.rint(links.confidence * 100).astype(int)]
-    return _joined(items, links.offsets)
-
-
-def token_lines(words: Sequence[str], sentences: Ragged) -> list[str]:
-    """Each sentence's tokens with spaces between them. A space inside a token becomes `_`."""
-    used, inverse = np.unique(sentences.values, return_inverse=True)
-    forms = ["_".join(words[index].split()) or "_" for index in used.tolist()]
-    return _joined(np.array(forms, object)[inverse], sentences.offsets)
-
-
-def _joined(items: np.ndarray, offsets: np.ndarray) -> list[str]:
-    strings = items.tolist()
-    return [" ".join(strings[start:end]) for start, end in pairwise(offsets.tolist())]

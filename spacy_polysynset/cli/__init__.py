@@ -1,7 +1,6 @@
 """The `polysynset` command. Each subcommand imports its heavy modules when it runs."""
 
 import gc
-import os
 import sys
 
 import typer
@@ -26,12 +25,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-
-@app.callback()
-def _group() -> None:
-    """Word senses learned from translations."""
-
-
 app.command()(tag)
 app.command()(lookup)
 app.command()(build)
@@ -47,10 +40,6 @@ def main() -> None:
     """Run the command, turning a user's mistake into one line and a non-zero exit."""
     try:
         app()
-    except BrokenPipeError:
-        # Python flushes stdout again at exit, which would print a second error.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
     except (PolysynsetError, OSError) as error:
         stderr.print(f"Error: {error}")
         sys.exit(1)

@@ -123,7 +123,7 @@ def _encoders(
 def _print_links(
     aligner: "Aligner", text: "ParallelFiles", threads: int, tokens: bool, scores: bool
 ) -> None:
-    from spacy_polysynset.align.parallel_files import pharaoh_lines, token_lines
+    from spacy_polysynset.align.pharaoh import pharaoh_lines, token_lines
 
     shards = range(len(text))
     # A bar would be drawn over the lines.

@@ -149,9 +149,9 @@ class PolySynset(Pipe):
         for language, found in texts.items():
             part = self.table.part(language)
             if found:
-                both = Batch(list(found.values()), self._speller(part), numbers=list(found)).text
-                assert both.docs is not None
-                translations.append(Translation(part, both.words, both.docs))
+                joined = Batch(list(found.values()), self._speller(part), numbers=list(found)).text
+                assert joined.docs is not None
+                translations.append(Translation(part, joined.words, joined.docs))
         return translations
 
     def translate(self, item: Token | Span, language: str) -> list[tuple[str, float]]:
