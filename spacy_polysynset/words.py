@@ -5,6 +5,10 @@ import unicodedata
 
 BOUNDARY = "."
 NUMBER = "0"
+# Mostly grammar, though some of their uses have a sense: "his last will", "a can of beans".
+ENGLISH_AUXILIARIES = frozenset(
+    ["have", "do", "will", "can", "could", "may", "might", "must", "should", "also", "more", "most"]
+)
 
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _SPELLINGS = str.maketrans(

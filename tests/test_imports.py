@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "features": {"component", "table"},
     "display": {"component", "table"},
     "file_tagging": {"corpus", "component", "table"},
-    "export": {"induce", "concordance", "table"},
+    "export": {"concordance", "table"},
     "web": {"concordance", "component", "export", "table"},
     "evaluate": {
         *("corpus", "align", "settings", "wordnet", "table", "builder", "features", "export")

@@ -112,6 +112,8 @@ def test_code_page_of_the_language_even_after_much_ascii(language, encoding, tex
     [
         ("c.es", "mac_roman", "El niño está aquí. ¿Qué año es?"),
         ("c.it", "mac_roman", "La città è più bella così."),
+        ("c.it", "cp1252", "È una mosca."),
+        ("c.fr", "cp1252", "bœuf"),
         ("c.txt", "cp1250", "Żółty żółw śpi głęboko na łące, a pies już się obudził."),
     ],
 )

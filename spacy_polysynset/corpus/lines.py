@@ -25,6 +25,8 @@ _CODE_PAGES = {
     **{"Hans": "gb18030", "Hant": "cp950"},
 }
 _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# Mac Roman is rare, so it must fit better by this much: one accent may fit both.
+_MAC_LEAD = 0.025
 _DECLARED = re.compile(
     rb"""(?:<\?xml[^>]*encoding=["']|Content-Type:.*charset=)(?!(?i:utf|charset))([\w-]+)"""
 )
@@ -117,13 +119,15 @@ def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> st
     others = [language for language in languages if base_language(language) != "en"]
     pages = set(map(_code_page, others or languages)) or {"cp1252", *_CODE_PAGES.values()}
     allowed = [*_WIDE, *pages, *["mac-roman"] * ("cp1252" in pages)]
-    found = chardet.detect(
+    guesses = chardet.detect_all(
         sample,
+        ignore_threshold=True,
         max_bytes=len(sample),
         include_encodings=allowed,
         no_match_encoding=pages.pop() if len(pages) == 1 else None,
     )
-    return found["encoding"]
+    best = max(guesses, key=lambda g: g["confidence"] - _MAC_LEAD * (g["encoding"] == "MacRoman"))
+    return best["encoding"]
 
 
 def _code_page(language: str) -> str:

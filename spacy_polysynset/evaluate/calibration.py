@@ -22,7 +22,8 @@ def evaluate(run: Run) -> Result:
         figures += [error, accuracy]
     notes = [
         "Expected calibration error in points, and accuracy, against the corpus's own tags on "
-        "held-out rows. Only words that have a choice of senses count."
+        "held-out rows. Only words that have a choice of senses count. The build measures the "
+        "error, and its interval from 200 resamples."
     ]
     if too_small:
         notes.append(f"Too few held-out rows in: {', '.join(too_small)}.")

@@ -17,10 +17,6 @@ ENGLISH_PARTICLES = frozenset(
     out over per since through throughout till toward towards under underneath unless until up upon
     versus via with within without you""".split()  # noqa: SIM905
 )
-# These may not, though some of their uses have a sense: "his last will", "a can of beans".
-ENGLISH_AUXILIARIES = frozenset(
-    ["have", "do", "will", "can", "could", "may", "might", "must", "should", "also", "more", "most"]
-)
 _ENGLISH_CLOSED_CLASSES = ENGLISH_PARTICLES | frozenset(
     """a an the this that these those some any each every either neither no not n't nor and or but
     if than to because although though whereas whether while whilst i me my myself we us our ours

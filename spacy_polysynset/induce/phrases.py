@@ -10,7 +10,6 @@ import numpy as np
 from spacy_polysynset.corpus.shards import EncodedCorpus
 from spacy_polysynset.induce.completion import Prepositions, complete_phrases
 from spacy_polysynset.induce.function_words import (
-    ENGLISH_AUXILIARIES,
     ENGLISH_PARTICLES,
     stop_words,
 )
@@ -26,7 +25,7 @@ from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.settings import PhraseSettings
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
 from spacy_polysynset.tally import Tally, find, rank_within
-from spacy_polysynset.words import base_language, has_letter
+from spacy_polysynset.words import ENGLISH_AUXILIARIES, base_language, has_letter
 from spacy_polysynset.workers import Workers
 
 # Common words meet by chance, so a phrase must recur more often than its rarest word's count to

@@ -34,6 +34,8 @@ _EXAMPLES_FOR_SPREAD = 50_000
 _MIN_EXAMPLES = 5
 _RIDGE = 0.3
 _MIN_VARIANCE = 0.01
+# Above 1, since the examples of a rare option tend to come from one text.
+_DOUBT = 3
 # Stored directions are whole multiples of their typical value divided by this.
 _LEVELS = 3
 
@@ -153,7 +155,7 @@ class _Usage:
         counts, means, centres = _means(self.vectors[answers >= 0], answers[answers >= 0], groups)
         # With few examples, an option stays near its group's centre.
         evidence = counts[:, None] * self.variances
-        offsets = (means - centres) * evidence / (evidence + 1)
+        offsets = (means - centres) * evidence / (evidence + _DOUBT)
         return _Term(weight * offsets, -weight * np.vecdot(offsets, centres + offsets / 2))
 
 
