@@ -13,6 +13,7 @@ from spacy_polysynset.errors import PolysynsetError
 DEFAULT_ATTRIBUTE = "polysynset"
 # `token._.name` is `doc.user_data[_EXTENSION, name, token.idx, None]`, at ten times the cost.
 _EXTENSION = "._."
+_SHARED_CHARACTERS = 5000
 
 Candidates = tuple[tuple[str, float], ...]
 # A doc's user data, a token's first character, whether it continues a phrase, candidates, ILI.
@@ -24,6 +25,22 @@ Unit = tuple[int, int, int, int, str, float, str]
 def set_extensions(attribute: str = DEFAULT_ATTRIBUTE) -> None:
     """Register the attributes, to read saved docs in a process that has no pipe."""
     Attributes(attribute).register()
+
+
+class _TokenKeys(dict[int, tuple]):
+    """The keys of a token's attributes, by its first character.
+
+    Short docs share them, which saves memory and much work for the garbage collector.
+    """
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = list(names)
+
+    def __missing__(self, at: int) -> tuple:
+        keys = tuple([(_EXTENSION, name, at, None) for name in self._names])
+        if at < _SHARED_CHARACTERS:
+            self[at] = keys
+        return keys
 
 
 class Attributes:
@@ -40,6 +57,7 @@ class Attributes:
         # Not None, which Matcher cannot compare.
         self._shared = {name: "", self.score: 0.0, self.candidates: (), self.ili: ""}
         self._defaults = self._shared | {self.continues: False}
+        self._token_keys = _TokenKeys(self._shared)
         self._first_token = {(_EXTENSION, key, 0, None): v for key, v in self._defaults.items()}
 
     @property
@@ -160,15 +178,14 @@ class Attributes:
             store.update(self._first_token)
 
     def write(self, tags: Iterable[Tag], threshold: float) -> None:
-        name, score_name, candidates_name, ili_name = self._shared
+        keys = self._token_keys
         for store, character, continues, candidates, ili in tags:
-            store[_EXTENSION, candidates_name, character, None] = candidates
-            synset, score = candidates[0]
-            if score >= threshold:
-                store[_EXTENSION, name, character, None] = synset
-                store[_EXTENSION, score_name, character, None] = score
+            synset_key, score_key, candidates_key, ili_key = keys[character]
+            store[candidates_key] = candidates
+            if candidates[0][1] >= threshold:
+                store[synset_key], store[score_key] = candidates[0]
             if ili:
-                store[_EXTENSION, ili_name, character, None] = ili
+                store[ili_key] = ili
             if continues:
                 store[_EXTENSION, self.continues, character, None] = True
 

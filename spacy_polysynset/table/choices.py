@@ -36,13 +36,12 @@ class Ranking(NamedTuple):
 
     def best(self) -> np.ndarray:
         """Return each unit's option with the highest score, or -1 if it has none."""
-        if not len(self.options):
-            return np.full(len(self.offsets) - 1, -1)
-        first = self.offsets[:-1]
-        # The factor exceeds any gap between log-odds, so each unit's options stay together.
-        order = (self.owners * 1024.0 - self.scores).argsort(kind="stable")
-        best = self.options[order.take(first, mode="clip")]
-        best[first == self.offsets[1:]] = -1
+        highest = np.full(len(self.offsets) - 1, -np.inf, self.scores.dtype)
+        np.maximum.at(highest, self.owners, self.scores)
+        # Backwards, so that of equal scores the first is written last.
+        places = (self.scores == highest.take(self.owners)).nonzero()[0][::-1]
+        best = np.full(len(highest), -1)
+        best[self.owners.take(places)] = self.options.take(places)
         return best
 
 
@@ -87,7 +86,7 @@ class Choices:
         first = self.offsets.take(groups)
         last = np.minimum(self.offsets[1:].take(groups), first + self.limit)
         options, owners, offsets = expand(first, last)
-        scores = self.bias[options].astype(np.float32)
+        scores = self.bias.take(options).astype(np.float32)
         if context is None:
             return Ranking(options, owners, offsets, scores * LOGIT_STEP)
         if self.weights is not None:
@@ -103,13 +102,15 @@ class Choices:
         if self.pos is not None:
             shares = self.pos.take(options, 0).astype(np.float32)
             scores += np.log(np.vecdot(shares, context.pos.take(owners, 0)))
-        return Ranking(options, owners, offsets, scores / self.temperature)
+        if self.temperature != 1:
+            scores /= self.temperature
+        return Ranking(options, owners, offsets, scores)
 
     def topics(self, options: np.ndarray) -> np.ndarray:
         if self.own_vectors is not None:
             return self.own_vectors.take(options, 0).astype(np.float32)
         assert self.vectors is not None
-        return self.vectors.take(self.outcomes[options], 0).astype(np.float32)
+        return self.vectors.take(self.outcomes.take(options), 0).astype(np.float32)
 
     def rank(self, groups: np.ndarray, context: Context | None) -> Ranking:
         return self.logits(groups, context).softmax().best_first()
