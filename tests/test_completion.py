@@ -17,13 +17,13 @@ def completed(folder, phrase, sentences):
     forms = np.array([words.index(word) for row in rows for word in row])
     shard = Shard(folder, 0, "toy", len(rows), ["en"])
     shard.save("text.en", forms=forms, offsets=np.cumsum([0, *map(len, rows)]))
-    ids, is_content = np.arange(len(words)), ~suspects("en", words)
+    ids, is_content = np.arange(len(words)), ~suspects("en", words, ())
     lexicon = Lexicon(
         words=words, lemma_of=ids, is_content=is_content, spellings=[""] * len(words), endings={}
     )
     lemmas = [words.index(word) for word in phrase.split()]
     phrases = np.pad([lemmas], ((0, 0), (0, MAX_PHRASE_LENGTH - len(lemmas))))
-    side = Side("en", lexicon, ids, ids < 0, ids).with_phrases(phrases, [])
+    side = Side("en", lexicon, ids, ids < 0, ids, ~is_content).with_phrases(phrases, [])
     corpus = EncodedCorpus("en", {"en": words}, {}, [], [shard], {})
     prepositions = Prepositions.learn(corpus, side, side)
     at_edge = is_content | prepositions.opening

@@ -62,6 +62,7 @@ def encode_corpora(
     return EncodedCorpus(
         pivot=pivot,
         forms={lang: texts.forms[lang] for lang in [pivot, *sorted(used - {pivot})]},
+        stop_words=dict(texts.stop_words),
         given_lemmas={
             # The commonest lemma of a form comes last, and so wins.
             language: dict(pair for pair, _ in reversed(votes.most_common()))

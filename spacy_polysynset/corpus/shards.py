@@ -72,6 +72,7 @@ class EncodedCorpus:
     pivot: str
     # Per language, the pivot first: every token as written.
     forms: dict[str, list[str]]
+    stop_words: dict[str, list[str]]
     # The lemmas that the files gave, by language and form.
     given_lemmas: dict[str, dict[str, str]]
     files: list[str]

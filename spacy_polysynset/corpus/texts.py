@@ -28,6 +28,8 @@ class Text(NamedTuple):
     hashes: np.ndarray
     too_long: int
     new_forms: list[str]
+    # spaCy's, with a language's first rows: loading them may take another process seconds.
+    stop_words: list[str]
 
 
 class _Tokenizers:
@@ -36,8 +38,10 @@ class _Tokenizers:
         self._by_language: dict[str, tuple[Tokenizer, SentenceHasher]] = {}
 
     def __call__(self, language: str, texts: list[str]) -> Text:
+        stop_words = []
         if language not in self._by_language:
             self._by_language[language] = Tokenizer(language), SentenceHasher()
+            stop_words = sorted(language_class(language).Defaults.stop_words)
         tokenizer, hasher = self._by_language[language]
         known, limit = len(tokenizer.forms), self._max_length * _MAX_CHARACTERS_PER_TOKEN
         sentences, spaces = tokenizer.encode_spaced(
@@ -48,7 +52,7 @@ class _Tokenizers:
         keep = (~too_long).repeat(sentences.lengths)
         sentences = Ragged(sentences.values[keep], offsets_of(sentences.lengths * ~too_long))
         hashes = hasher(sentences, tokenizer.forms)
-        return Text(sentences, spaces[keep], hashes, count, tokenizer.forms[known:])
+        return Text(sentences, spaces[keep], hashes, count, tokenizer.forms[known:], stop_words)
 
 
 class TextEncoder:
@@ -57,6 +61,7 @@ class TextEncoder:
     def __init__(self, max_length: int, processes: int) -> None:
         # Per language: every token so far, as written.
         self.forms: dict[str, list[str]] = defaultdict(list)
+        self.stop_words: dict[str, list[str]] = defaultdict(list)
         self._max_length = max_length
         self._here = _Tokenizers(max_length)
         # Process 0 is this one.
@@ -81,9 +86,6 @@ class TextEncoder:
         for rows in batches:
             jobs = {language: self._start(rows, language) for language in elsewhere_first}
             waiting.append((rows, {language: jobs[language] for language in languages}))
-            # Later stages need every language's stop words, and now there is time to load them.
-            for language in languages:
-                language_class(language)
             if len(waiting) > _BATCHES_AHEAD * bool(self._others):
                 yield self._finish(*waiting.popleft())
         while waiting:
@@ -110,4 +112,5 @@ class TextEncoder:
         texts = {language: job() for language, job in jobs.items()}
         for language, text in texts.items():
             self.forms[language] += text.new_forms
+            self.stop_words[language] += text.stop_words
         return rows, texts

@@ -4,11 +4,12 @@ spaCy's stop lists hold words such as "side" and "Jahr", so they only raise a su
 word's translations confirm or clear. English has a list of its own, to anchor the others.
 """
 
+from collections.abc import Container
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from spacy_polysynset.tokenizers import language_class
-from spacy_polysynset.words import base_language, has_letter, normalise
+from spacy_polysynset.words import base_language, has_letter
 
 # These may begin or end a phrase: "of course", "give up", "thank you".
 ENGLISH_PARTICLES = frozenset(
@@ -28,17 +29,11 @@ _ENGLISH_CLOSED_CLASSES = ENGLISH_PARTICLES | frozenset(
 _MIN_LINKS = 20
 
 
-def stop_words(language: str, words: list[str]) -> np.ndarray:
-    listed = {normalise(word) for word in language_class(language).Defaults.stop_words}
-    return np.array([word in listed for word in words], bool)
-
-
-def suspects(language: str, words: list[str]) -> np.ndarray:
+def suspects(language: str, words: list[str], stop_words: Container[str]) -> np.ndarray:
     """Mark the words that look like function words before any translation is seen."""
     letterless = np.array([not has_letter(word) for word in words], bool)
-    if base_language(language) == "en":
-        return letterless | np.array([word in _ENGLISH_CLOSED_CLASSES for word in words], bool)
-    return letterless | stop_words(language, words)
+    listed = _ENGLISH_CLOSED_CLASSES if base_language(language) == "en" else stop_words
+    return letterless | np.array([word in listed for word in words], bool)
 
 
 def function_words(

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from spacy_polysynset.induce.function_words import stop_words
 from spacy_polysynset.induce.headwords import Forms, choose_headwords
 from spacy_polysynset.induce.synsets import Synsets
 from spacy_polysynset.induce.translations import Translations
@@ -97,7 +96,7 @@ def _senseless(side: Side, members: Members, uses: Tally) -> Members:
     lexicon = side.lexicon
     tagged = np.bincount(members.unit, members.weight, lexicon.unit_count)[: len(lexicon.words)]
     total = uses.get(np.arange(len(tagged)))[:, 1]
-    is_stop = stop_words(side.language, lexicon.words) | ~lexicon.is_content
+    is_stop = side.is_stop | ~lexicon.is_content
     unit = np.flatnonzero(is_stop & (tagged > 0) & (tagged < _MOSTLY_SENSELESS * total))
     zeros, weight = np.zeros_like(unit), (total - tagged)[unit]
     pos = np.full((len(unit), len(PARTS_OF_SPEECH)), 1 / len(PARTS_OF_SPEECH))

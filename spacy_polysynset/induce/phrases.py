@@ -11,7 +11,6 @@ from spacy_polysynset.corpus.shards import EncodedCorpus
 from spacy_polysynset.induce.completion import Prepositions, complete_phrases
 from spacy_polysynset.induce.function_words import (
     ENGLISH_PARTICLES,
-    stop_words,
 )
 from spacy_polysynset.induce.spans import (
     count_spans,
@@ -132,7 +131,7 @@ class _Candidates:
         keep &= self.hits >= np.maximum(settings.min_count - 1, 0.2 * self.groups)
         for word in lemmas.T:
             keep &= ~self._translates_so_alone(word)
-        is_weighty = lexicon.is_content & ~stop_words(self.side.language, lexicon.words)
+        is_weighty = lexicon.is_content & ~self.side.is_stop
         min_share = np.full(len(lemmas), settings.min_share)
         for end, (edge, shorter) in enumerate(_edges(lemmas)):
             share, lift = self._edge_effect(shorter)
@@ -186,7 +185,7 @@ def _word_roles(side: Side, is_pivot: bool) -> tuple[np.ndarray, np.ndarray]:
     if base_language(side.language) == "en":
         at_edge &= is_content | np.isin(words, list(ENGLISH_PARTICLES))
         return inside, at_edge & ~np.isin(words, list(ENGLISH_AUXILIARIES))
-    stops = np.flatnonzero(stop_words(side.language, words))
+    stops = np.flatnonzero(side.is_stop)
     commonest = stops[np.argsort(-side.lemma_counts[stops], kind="stable")[:_AUXILIARIES]]
     at_edge[commonest[is_content[commonest] | is_pivot]] = False
     at_edge[commonest[:_ARTICLES]] = False

@@ -29,7 +29,7 @@ from spacy_polysynset.workers import Workers
 _LINKS_TO_JUDGE = 12
 _MIN_OVERLAP = 0.13
 _STEM_LENGTH = 5
-_SIDE_ARRAYS = "word_of_form", "capital_forms", "word_counts"
+_SIDE_ARRAYS = "word_of_form", "capital_forms", "word_counts", "is_stop"
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class Side:
     word_of_form: np.ndarray
     capital_forms: np.ndarray
     word_counts: np.ndarray
+    # Per word: whether spaCy lists it as a stop word.
+    is_stop: np.ndarray
 
     def words(self, shard: Shard) -> np.ndarray:
         sentences = shard.sentences(self.language)
@@ -78,9 +80,12 @@ class Side:
 class Words:
     """All of a language's words, while their lemmas are being decided."""
 
-    def __init__(self, language: str, forms: list[str], form_counts: np.ndarray) -> None:
+    def __init__(
+        self, language: str, forms: list[str], form_counts: np.ndarray, stop_words: list[str]
+    ) -> None:
         """`form_counts` has two rows: everywhere, and where capitals are not forced."""
         self.language = language
+        self.stop_words = set(map(normalise, stop_words))
         self.ids = {BOUNDARY: BOUNDARY_ID, "": UNKNOWN_ID}
         self.of_form = np.array([self.ids.setdefault(normalise(f), len(self.ids)) for f in forms])
         self.counts = np.bincount(self.of_form, form_counts[0], len(self.ids))
@@ -123,7 +128,7 @@ class Words:
     @cached_property
     def suspected(self) -> np.ndarray:
         """Ask only once the lemmas have been looked up, which adds words."""
-        return suspects(self.language, list(self.ids))
+        return suspects(self.language, list(self.ids), self.stop_words)
 
     def rough_lemmas(self) -> csr_array:
         """Map words to lemmas or, failing those, to stems: enough to compare translations by."""
@@ -190,7 +195,8 @@ class Words:
             endings=endings,
         )
         counts = np.bincount(new_ids, self.counts, len(order))
-        return Side(self.language, lexicon, new_ids[self.of_form], self.capitals, counts)
+        is_stop = np.array([word in self.stop_words for word in lemmas])
+        return Side(self.language, lexicon, new_ids[self.of_form], self.capitals, counts, is_stop)
 
 
 def look_up_words(corpus: EncodedCorpus, inflections: bool, workers: Workers) -> dict[str, Words]:
@@ -199,7 +205,9 @@ def look_up_words(corpus: EncodedCorpus, inflections: bool, workers: Workers) ->
     for language, forms in corpus.forms.items():
         shards = corpus.shards_with(language)
         counts = sum(workers.stream(_count_forms, shards, language, len(forms)))
-        vocabularies[language] = Words(language, forms, np.asarray(counts))
+        vocabularies[language] = Words(
+            language, forms, np.asarray(counts), corpus.stop_words[language]
+        )
         if inflections:
             vocabularies[language].look_up_lemmas(corpus.given_lemmas.get(language, {}))
     return vocabularies
