@@ -9,6 +9,7 @@ from spacy_polysynset import Table
 from spacy_polysynset.concordance import Concordance
 
 FORMAT_1 = Path(__file__).parent / "data" / "format-1"
+FORMAT_2 = FORMAT_1.with_name("format-2")
 
 
 def test_a_table_of_format_1_has_all_its_synsets():
@@ -38,3 +39,20 @@ def test_its_concordance_has_all_its_examples():
         "Wir gehen am Ufer des Flusses entlang.",
     )
     assert examples[0].highlights["fr"] == [(28, 32)]
+
+
+def test_a_table_of_format_2_has_all_its_synsets_and_tags_as_it_did():
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("polysynset", config={"table": str(FORMAT_2)})
+    assert len(list(pipe.table.values())) == 56
+    shore = pipe.table["bank.9bbb5f"]
+    assert shore.counts == {"en": {"bank": 11}, "de": {"Ufer": 11}, "fr": {"rive": 11}}
+    *_, bank = nlp("The central bank lends money to my bank.")._.polysynsets
+    assert (bank._.polysynset, bank._.polysynset_ili) == ("bank.dd400f", "i81364")
+    assert bank._.polysynset_score == pytest.approx(0.99983, abs=1e-5)
+    # The French wordnet lists "banque" for the shore too.
+    doc = nlp("We see the bank.")
+    assert doc[3]._.polysynset == shore.id
+    pipe.tag_parallel(doc, {"fr": "Nous voyons la banque."})
+    assert doc[3]._.polysynset == "bank.dd400f"
+    assert doc[3]._.polysynset_score > 0.9

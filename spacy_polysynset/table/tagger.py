@@ -162,7 +162,9 @@ class Tagger:
             wanted = self._concepts.outcomes[links.options], places[links.owners]
             for own, translation in zip(odds, translations, strict=True):
                 listed = links.scores * translation.concept_odds(*wanted)
-                own += np.bincount(links.owners, listed, len(own))
+                # Wordnets list a word for too many concepts to be heard against the corpus.
+                is_open = np.bincount(senses.owners, own)[senses.owners] == 0
+                own += is_open * np.bincount(links.owners, listed, len(own))
         return np.log1p(odds).sum(axis=0)
 
     def _concept_groups(self, members: np.ndarray) -> np.ndarray:
