@@ -50,7 +50,6 @@ def test_a_table_of_format_2_has_all_its_synsets_and_tags_as_it_did():
     *_, bank = nlp("The central bank lends money to my bank.")._.polysynsets
     assert (bank._.polysynset, bank._.polysynset_ili) == ("bank.dd400f", "i81364")
     assert bank._.polysynset_score == pytest.approx(0.99983, abs=1e-5)
-    # The French wordnet lists "banque" for the shore too.
     doc = nlp("We see the bank.")
     assert doc[3]._.polysynset == shore.id
     pipe.tag_parallel(doc, {"fr": "Nous voyons la banque."})

@@ -15,8 +15,6 @@ _DISTANCE_DECAY = 6.0
 _MEMBER_ODDS = 10.0
 # Added to the uses of a synset and of a word, so that one seen once is not trusted too far.
 _SYNSET_SMOOTHING, _WORD_SMOOTHING = 2, 5
-# The share of a sense's uses that a word takes if a wordnet lists it for the sense's concepts.
-_LISTED_SHARE = 0.1
 
 
 def places_in_docs(docs: np.ndarray) -> np.ndarray:
@@ -56,25 +54,14 @@ class Translation:
         odds = nearness * (shares * surprise[at])[hits]
         return _MEMBER_ODDS * np.bincount(wanted, odds, len(synsets))
 
-    def concept_odds(self, concepts: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """Likewise for concepts, by the words that a wordnet lists for them."""
-        wanted, units, nearness = self._listed(concepts, places)
-        odds = np.bincount(wanted, nearness * self._units[2][units], len(concepts))
-        return _MEMBER_ODDS * _LISTED_SHARE * odds
-
     def concept_nearness(self, concepts: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """Return how near to its place each concept has a listed word, from 0 to 1."""
-        wanted, _, nearness = self._listed(concepts, places)
+        """Return how near its place, from 0 to 1, is a word that a wordnet lists for a concept."""
+        units, found_places, _ = self._units
+        found = self.part.concepts.take(units)
+        wanted, _, nearness = _meet(concepts, places, found.values, found_places[found.owners])
         nearest = np.zeros(len(concepts))
         np.maximum.at(nearest, wanted, nearness)
         return nearest
-
-    def _listed(self, concepts: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, ...]:
-        units, found_places, _ = self._units
-        found = self.part.concepts.take(units)
-        at = found.owners
-        wanted, hits, nearness = _meet(concepts, places, found.values, found_places[at])
-        return wanted, at[hits], nearness
 
 
 def _meet(

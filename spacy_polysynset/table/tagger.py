@@ -83,7 +83,8 @@ class Tagger:
         if translations:
             docs = np.zeros(len(text.words), np.int64) if text.docs is None else text.docs
             places = places_in_docs(docs)[units.start]
-            support = self._support(senses, places, translations)
+            wanted = self._senses.outcomes[senses.options], places[senses.owners]
+            support = sum(np.log1p(other.synset_odds(*wanted)) for other in translations)
             senses = senses._replace(scores=senses.scores + support)
         senses = senses.softmax().best_first()
         is_sense = self._senses.outcomes[senses.options].astype(bool)
@@ -97,7 +98,8 @@ class Tagger:
         if not self._concepts or not len(senses.options):
             return [""] * len(tagging.units.unit)
         best = senses.options.take(senses.offsets[:-1], mode="clip")
-        links = self._concepts.logits(self._concept_groups(best), tagging.context)
+        groups = best if self._is_pivot else self._senses.outcomes[best]
+        links = self._concepts.logits(groups, tagging.context)
         if tagging.places is not None:
             wanted = self._concepts.outcomes[links.options], tagging.places[links.owners]
             listed = sum(other.concept_nearness(*wanted) for other in tagging.translations)
@@ -150,25 +152,6 @@ class Tagger:
 
     def _translations(self, target: str) -> Choices | None:
         return self.part.translations(target)
-
-    def _support(
-        self, senses: Ranking, places: np.ndarray, translations: Sequence[Translation]
-    ) -> np.ndarray:
-        """Return the log-odds that translations give each candidate; `places` is per unit."""
-        synsets, places = self._senses.outcomes[senses.options], places[senses.owners]
-        odds = [translation.synset_odds(synsets, places) for translation in translations]
-        if self._concepts:
-            links = self._concepts.logits(self._concept_groups(senses.options), None).softmax()
-            wanted = self._concepts.outcomes[links.options], places[links.owners]
-            for own, translation in zip(odds, translations, strict=True):
-                listed = links.scores * translation.concept_odds(*wanted)
-                # Wordnets list a word for too many concepts to be heard against the corpus.
-                is_open = np.bincount(senses.owners, own)[senses.owners] == 0
-                own += is_open * np.bincount(links.owners, listed, len(own))
-        return np.log1p(odds).sum(axis=0)
-
-    def _concept_groups(self, members: np.ndarray) -> np.ndarray:
-        return members if self._is_pivot else self._senses.outcomes[members]
 
 
 def _favour_translated(senses: dict[int, float], model: Choices) -> dict[int, float]:
