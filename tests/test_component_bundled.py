@@ -112,3 +112,15 @@ def test_pipe_parallel_tags_as_tag_parallel_does():
     assert together != [tags(nlp(text)) for text, _ in rows]
     with pytest.raises(PolysynsetError, match="takes pairs"):
         next(pipe.pipe_parallel([nlp("Two words")]))
+
+
+def test_members_are_whole_phrases_and_dictionary_forms():
+    table = tagging("en").get_pipe("polysynset").table
+
+    def french(word):
+        return {name for synset in table.lookup(word, "en") for name in synset.members["fr"]}
+
+    assert "à nouveau" in french("once again")
+    assert "intérieur" in french("internal")
+    assert "intérieure" not in french("internal")
+    assert "BERD" not in french("bank")

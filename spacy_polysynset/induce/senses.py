@@ -16,7 +16,7 @@ from spacy_polysynset.tally import pair_keys
 
 # Clusters merge while their mean affinity is above this. One too slight to stand alone joins its
 # nearest if their affinity is above the second figure, and is otherwise dropped as noise.
-_MERGE_ABOVE = -0.5
+_MERGE_ABOVE = -0.25
 _ADOPT_ABOVE = -1.2
 
 
