@@ -36,12 +36,13 @@ class Ranking(NamedTuple):
 
     def best(self) -> np.ndarray:
         """Return each unit's option with the highest score, or -1 if it has none."""
-        highest = np.full(len(self.offsets) - 1, -np.inf, self.scores.dtype)
-        np.maximum.at(highest, self.owners, self.scores)
-        # Backwards, so that of equal scores the first is written last.
-        places = (self.scores == highest.take(self.owners)).nonzero()[0][::-1]
-        best = np.full(len(highest), -1)
-        best[self.owners.take(places)] = self.options.take(places)
+        if not len(self.options):
+            return np.full(len(self.offsets) - 1, -1)
+        first = self.offsets[:-1]
+        # The factor exceeds any gap between log-odds, so each unit's options stay together.
+        order = (self.owners * 1024.0 - self.scores).argsort(kind="stable")
+        best = self.options[order.take(first, mode="clip")]
+        best[first == self.offsets[1:]] = -1
         return best
 
 

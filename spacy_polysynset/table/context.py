@@ -99,8 +99,7 @@ class ContextReader:
         window = window.view(np.int16)
         window -= ((high - after + before - low).astype(np.int16) * _RAISE)[:, None]
 
-        pos = self.pos_after.take(left, 0).astype(np.float32)
-        pos += self.pos_before.take(right, 0).astype(np.float32)
+        pos = np.add(self.pos_after.take(left, 0), self.pos_before.take(right, 0), dtype=np.float32)
         return Context(_features(clues), unit_rows(window), np.exp(pos * LOGIT_STEP))
 
 

@@ -88,8 +88,9 @@ class Tagger:
             senses = senses._replace(scores=senses.scores + support)
         senses = senses.softmax().best_first()
         is_sense = self._senses.outcomes[senses.options].astype(bool)
-        total = np.bincount(senses.owners, senses.scores * is_sense)[senses.owners]
-        senses = senses.where(is_sense & (total > _MIN_SENSE_PROBABILITY))
+        if np.count_nonzero(is_sense) < len(is_sense):
+            total = np.bincount(senses.owners, senses.scores * is_sense)[senses.owners]
+            senses = senses.where(is_sense & (total > _MIN_SENSE_PROBABILITY))
         return Tagging(units, senses, context, translations, places)
 
     def ilis(self, tagging: Tagging) -> list[str]:
