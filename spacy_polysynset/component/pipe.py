@@ -2,8 +2,10 @@
 
 # No `from __future__ import annotations` here: spaCy reads those of `initialize`.
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -108,7 +110,8 @@ class PolySynset(Pipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size, len):
             try:
-                self._tag(docs)
+                with _collector_paused():
+                    self._tag(docs)
             except Exception:
                 # One by one, so that the error handler gets only the docs at fault.
                 yield from super().pipe(docs)
@@ -255,6 +258,19 @@ def _unpickle(cls: type[PolySynset], name: str, state: dict, table: bytes | None
     if table:
         pipe.table = Table.from_bytes(table)
     return pipe
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch's tags are many small tuples, and every few hundred would start a collection."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _checked(doc: Doc) -> Doc:
