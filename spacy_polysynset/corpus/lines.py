@@ -27,6 +27,8 @@ _CODE_PAGES = {
 _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # Mac Roman is rare, so it must fit better by this much: one accent may fit both.
 _MAC_LEAD = 0.025
+# Unless it has one of these accented letters, which in cp1252 would give "fermŽ" or "spŠt".
+_MAC_LETTER = re.compile(rb"[a-z][\x88\x8a\x8d-\x90\x9f]|[a-z]\x87[a-z]")
 _DECLARED = re.compile(
     rb"""(?:<\?xml[^>]*encoding=["']|Content-Type:.*charset=)(?!(?i:utf|charset))([\w-]+)"""
 )
@@ -118,6 +120,7 @@ def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> st
 
     others = [language for language in languages if base_language(language) != "en"]
     pages = set(map(_code_page, others or languages)) or {"cp1252", *_CODE_PAGES.values()}
+    is_western = pages == {"cp1252"} and b"\0" not in sample
     allowed = [*_WIDE, *pages, *["mac-roman"] * ("cp1252" in pages)]
     guesses = chardet.detect_all(
         sample,
@@ -126,7 +129,8 @@ def _detect(sample: bytes, declared: str | None, languages: Sequence[str]) -> st
         include_encodings=allowed,
         no_match_encoding=pages.pop() if len(pages) == 1 else None,
     )
-    best = max(guesses, key=lambda g: g["confidence"] - _MAC_LEAD * (g["encoding"] == "MacRoman"))
+    lead = -1 if is_western and _MAC_LETTER.search(sample) else _MAC_LEAD
+    best = max(guesses, key=lambda g: g["confidence"] - lead * (g["encoding"] == "MacRoman"))
     return best["encoding"]
 
 
