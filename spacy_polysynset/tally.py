@@ -118,6 +118,18 @@ class Tally:
         return sums
 
 
+class PairIndex:
+    """Finds pairs of integers among distinct ones, which may come in any order."""
+
+    def __init__(self, first: np.ndarray, second: np.ndarray) -> None:
+        # From 1, since a tally gives 0 for what it lacks.
+        self._numbers = Tally.of(pair_keys(first, second), np.arange(1, len(first) + 1))
+
+    def find(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Return the place that each pair was given in, or -1."""
+        return self._numbers.get(pair_keys(first, second)) - 1
+
+
 class _RunningTally:
     """A sum of tallies. They wait until merging is worth a pass over the total so far."""
 

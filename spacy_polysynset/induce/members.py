@@ -11,6 +11,7 @@ from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.induce.vocabulary import Side
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
 from spacy_polysynset.tally import (
+    PairIndex,
     Tally,
     find,
     key_pairs,
@@ -39,15 +40,15 @@ class Members:
     pos: np.ndarray
 
     @cached_property
-    def _numbers(self) -> Tally:
-        return Tally.of(pair_keys(self.unit, self.synset), np.arange(1, len(self.unit) + 1))
+    def _index(self) -> PairIndex:
+        return PairIndex(self.unit, self.synset)
 
     def take(self, which: np.ndarray) -> "Members":
         return Members(**{part.name: getattr(self, part.name)[which] for part in fields(self)})
 
     def find(self, unit: np.ndarray, synset: np.ndarray) -> np.ndarray:
         """Return the number of each member, or -1."""
-        return self._numbers.get(pair_keys(unit, synset)) - 1
+        return self._index.find(unit, synset)
 
 
 def count_members(

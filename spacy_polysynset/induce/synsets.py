@@ -19,7 +19,7 @@ from spacy_polysynset.induce.synonyms import join_synonyms
 from spacy_polysynset.induce.translations import Translations
 from spacy_polysynset.settings import MergeSettings
 from spacy_polysynset.table.context import ContextReader, unit_rows
-from spacy_polysynset.tally import Tally, pair_keys, rank_within, shares_within, sum_rows
+from spacy_polysynset.tally import PairIndex, rank_within, shares_within, sum_rows
 from spacy_polysynset.wordnet.inventory import Inventory
 
 # How much of its synset's topics a sense adds to its own.
@@ -49,16 +49,15 @@ class Synsets:
     # Per synset: its commonest translation, and the topics that it goes with.
     cores: np.ndarray
     vectors: np.ndarray
-    # Per sense: its pivot unit and synset as one key, and its topics.
-    sense_keys: np.ndarray
+    # Per sense: its pivot unit and synset, and its topics.
+    sense_index: PairIndex
     sense_vectors: np.ndarray
     links: SenseLinks | None
     report: dict[str, Any]
 
     def find_senses(self, units: np.ndarray, synsets: np.ndarray) -> np.ndarray:
         """Return the sense of each of the pivot's members, or -1."""
-        numbers = Tally.of(self.sense_keys, np.arange(1, len(self.sense_keys) + 1))
-        return numbers.get(pair_keys(units, synsets)) - 1
+        return self.sense_index.find(units, synsets)
 
 
 def induce_synsets(
@@ -114,7 +113,7 @@ def induce_synsets(
         synset_of=synset_of,
         cores=cores,
         vectors=topics,
-        sense_keys=pair_keys(translations.pivot[senses], synset_of[senses]),
+        sense_index=PairIndex(translations.pivot[senses], synset_of[senses]),
         sense_vectors=unit_rows(own[1:] + _SYNSET_TOPICS * topics[synset_of[senses]]),
         links=links,
         report=report,

@@ -14,7 +14,7 @@ from spacy_polysynset.rank.encodings import read_passages
 from spacy_polysynset.rank.sample import Sample, partner_units
 from spacy_polysynset.table.encoded import describe
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.tally import Tally, pair_keys
+from spacy_polysynset.tally import PairIndex
 
 
 class Examples(NamedTuple):
@@ -34,7 +34,7 @@ def gather_examples(
 ) -> Examples:
     """Encode the passages of `sample`, and describe each unit there that is a member."""
     targets = [language for language in part.table.languages if part.translations(language)]
-    senses = _numbered(part.units, part.synsets)
+    senses = PairIndex(part.units, part.synsets)
     options = {target: _translation_options(part, target) for target in targets}
     passages: list[list[str]] = []
     spans: list[np.ndarray] = []
@@ -43,7 +43,7 @@ def gather_examples(
         starts, ends = (places[sample.shard == shard.number] for places in sample[1:])
         (units, _), synsets = Tags.load(shard, side.language)
         inside, passage, _ = expand(*units.start.searchsorted([starts, ends]))
-        members = senses.get(pair_keys(units.unit[inside], synsets[inside])) - 1
+        members = senses.find(units.unit[inside], synsets[inside])
         inside, passage, members = (a[members >= 0] for a in (inside, passage, members))
         places = np.c_[units.start[inside], units.end[inside]] - starts[passage, None]
         offsets = offsets_of(np.bincount(passage, minlength=len(starts)))
@@ -52,7 +52,7 @@ def gather_examples(
             passages.append(list(map(side.lexicon.spelling, words[starts[i] : ends[i]].tolist())))
             spans.append(places[offsets[i] : offsets[i + 1]])
         chosen = [
-            options[target].get(pair_keys(members, _partners(shard, side, target, inside))) - 1
+            options[target].find(members, _partners(shard, side, target, inside))
             for target in targets
         ]
         answers.append(np.column_stack([members, *chosen]))
@@ -64,16 +64,12 @@ def gather_examples(
     return Examples(vectors, members, dict(zip(targets, chosen, strict=True)))
 
 
-def _numbered(first: np.ndarray, second: np.ndarray) -> Tally:
-    return Tally.of(pair_keys(first, second), np.arange(1, len(first) + 1))
-
-
-def _translation_options(part: LanguagePart, target: str) -> Tally:
+def _translation_options(part: LanguagePart, target: str) -> PairIndex:
     """Number the pairs of a member and the unit that translates it."""
     model = part.translations(target)
     assert model is not None
     members = Ragged(model.outcomes, model.offsets).owners
-    return _numbered(members, part.table.part(target).units[model.outcomes])
+    return PairIndex(members, part.table.part(target).units[model.outcomes])
 
 
 def _partners(shard: Shard, side: Side, target: str, which: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ from spacy_polysynset.settings import Settings
 from spacy_polysynset.table.choices import Choices, stored_shares
 from spacy_polysynset.table.context import ContextReader
 from spacy_polysynset.table.lexicon import Units
-from spacy_polysynset.tally import Tally, key_pairs, pair_keys, shares_within
+from spacy_polysynset.tally import PairIndex, Tally, key_pairs, shares_within
 from spacy_polysynset.workers import Workers
 
 # The log-odds between a topic that matches a synset's exactly and one that is unrelated.
@@ -106,7 +106,7 @@ class Trainer:
                     bias=np.zeros(len(order), np.int16),
                     limit=_MAX_TRANSLATIONS,
                 )
-                options = Tally.of(pair_keys(groups, outcomes), np.arange(1, len(order) + 1))
+                options = PairIndex(groups, outcomes)
                 members = {language: self.members[language] for language in (source, target)}
                 task = self._task(
                     source, choices, weight[order], partial(_translations, members, options)
@@ -174,9 +174,9 @@ def _senses(language: str, members: Members, shard: Shard) -> tuple[Units, np.nd
 
 
 def _translations(
-    members: dict[str, Members], options: Tally, shard: Shard
+    members: dict[str, Members], options: PairIndex, shard: Shard
 ) -> tuple[Units, np.ndarray]:
-    """`members` has the source language, then the target; `options` numbers their pairs from 1."""
+    """`members` has the source language, then the target; `options` has their pairs."""
     source, target = members
     pivot = shard.languages[0]
     other = target if source == pivot else source
@@ -187,4 +187,4 @@ def _translations(
         pivot: Tags.load(shard, pivot).protos.units.take(partner[tagged]),
     }
     found = [members[name].find(ends[name].unit, synsets[tagged]) for name in members]
-    return ends[source], options.get(pair_keys(*found)) - 1
+    return ends[source], options.find(*found)

@@ -116,6 +116,7 @@ class Tagger:
             senses = _favour_translated(senses, model)
         loose = self._loose(senses, target) if senses else {}
         totals = defaultdict(float, loose)
+        not_loose = 1 - sum(loose.values())
         if model and senses:
             contexts = context and type(context)(*(rows.repeat(len(senses), 0) for rows in context))
             ranking = model.rank(np.array(list(senses)), contexts)
@@ -126,7 +127,7 @@ class Tagger:
                 own = slice(ranking.offsets[i], ranking.offsets[i + 1])
                 options = np.concatenate([model.outcomes[ranking.options[own]], options])
                 shares = np.concatenate([(1 - _SYNONYMS) * ranking.scores[own], _SYNONYMS * shares])
-            probability *= 1 - sum(loose.values())
+            probability *= not_loose
             for option, share in zip(options.tolist(), shares.tolist(), strict=True):
                 totals[target.name(option)] += probability * share
         return sorted(totals.items(), key=lambda pair: -pair[1])
