@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spacy_polysynset.builder import build
+    from spacy_polysynset.building.builder import build
+    from spacy_polysynset.building.settings import Settings
     from spacy_polysynset.errors import PolysynsetError
-    from spacy_polysynset.settings import Settings
     from spacy_polysynset.table import Synset, Table
 
 __all__ = ["PolysynsetError", "Settings", "Synset", "Table", "build"]
@@ -14,10 +14,10 @@ __all__ = ["PolysynsetError", "Settings", "Synset", "Table", "build"]
 # Imported on first use: spaCy loads this package for every pipeline, and the build is heavy.
 _MODULES = {
     "PolysynsetError": "errors",
-    "Settings": "settings",
+    "Settings": "building.settings",
     "Synset": "table",
     "Table": "table",
-    "build": "builder",
+    "build": "building.builder",
 }
 
 

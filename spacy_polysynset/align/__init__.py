@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from spacy_polysynset.align.links import Bitext, Links
+from spacy_polysynset.align.bitext import Bitext, Links
 from spacy_polysynset.align.settings import AlignSettings
 
 if TYPE_CHECKING:

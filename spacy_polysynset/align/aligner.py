@@ -8,17 +8,17 @@ from typing import Self
 
 import numpy as np
 
-from spacy_polysynset.align.links import Bitext, Links
-from spacy_polysynset.align.model import Language, Model, Text, batches, check_bitext
+from spacy_polysynset._shared.files import replacing
+from spacy_polysynset._shared.ragged import Ragged, offsets_of
+from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.align.bitext import Bitext, Links
+from spacy_polysynset.align.model import Language, Model, Stems, batches, check_bitext
 from spacy_polysynset.align.sample import draw_sample
 from spacy_polysynset.align.settings import AlignSettings
 from spacy_polysynset.align.sparse import Entries, Lexicon
 from spacy_polysynset.align.training import train_model
 from spacy_polysynset.align.words import find_stems, spell, used_words
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.files import replacing
-from spacy_polysynset.ragged import Ragged, offsets_of
-from spacy_polysynset.workers import Workers
 
 FORMAT = 1
 LEAST_POSTERIOR = 0.25
@@ -57,7 +57,7 @@ class Aligner:
         )
         sample = draw_sample(bitexts, stems, settings.sample_tokens, Workers(max(threads, 1)))
         source, target = (
-            Text(sample[side], stems[side].astype(np.int32), spellings[side].letter_pairs)
+            Stems(sample[side], stems[side].astype(np.int32), spellings[side].letter_pairs)
             for side in (0, 1)
         )
         shape = len(vocabularies[0]) + 1, len(vocabularies[1]) + 1
@@ -84,20 +84,20 @@ class Aligner:
             texts.append(self.describe(used, side)._replace(sentences=sentences))
         return self.link(*texts, threads=threads)
 
-    def describe(self, words: Sequence[str], side: int) -> Text:
-        """Return a `Text` of no sentences, to be shared by all that use one list of words."""
+    def describe(self, words: Sequence[str], side: int) -> Stems:
+        """Return a `Stems` of no sentences, to be shared by all that use one list of words."""
         spellings = spell(words, self.settings.stem_length)
         stems = find_stems(self.vocabularies[side], spellings.stems)
-        return Text(Ragged.from_lists([]), stems, spellings.letter_pairs)
+        return Stems(Ragged.from_lists([]), stems, spellings.letter_pairs)
 
-    def link(self, source: Text, target: Text, *, threads: int = 1) -> Links:
+    def link(self, source: Stems, target: Stems, *, threads: int = 1) -> Links:
         """Like `align`, for words that have been described already."""
         check_bitext((source.sentences, target.sentences))
         parts = zip(*_mapper(threads)(self._link, batches(source, target)), strict=True)
         counts, *columns = map(np.concatenate, parts)
         return Links(offsets_of(counts), *columns)
 
-    def _link(self, batch: tuple[Text, Text]) -> tuple[np.ndarray, ...]:
+    def _link(self, batch: tuple[Stems, Stems]) -> tuple[np.ndarray, ...]:
         _, ends, posteriors = self.model.link(*batch, True, either=LEAST_POSTERIOR, both=1.0)
         source, target = (text.sentences for text in batch)
         pairs = source.owners.take(ends[:, 0])

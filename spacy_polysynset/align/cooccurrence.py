@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from spacy_polysynset._shared.compiled import kernel
 from spacy_polysynset.align.hmm import DIAGONAL_PULL
-from spacy_polysynset.align.model import Text
+from spacy_polysynset.align.model import Stems
 from spacy_polysynset.align.sparse import Entries, group
-from spacy_polysynset.compiled import kernel
 
 # Pairs are dropped whose weight is below this share of the geometric mean of their stems' counts.
 WEAKEST = 0.0007
@@ -16,7 +16,7 @@ _PARTS = 32
 
 
 def cooccurrences(
-    source: Text, target: Text, counts: tuple[np.ndarray, np.ndarray], mapper: Callable
+    source: Stems, target: Stems, counts: tuple[np.ndarray, np.ndarray], mapper: Callable
 ) -> Iterator[Entries]:
     """Weigh the pairs of stems that share sentences. `mapper` is a `map`, perhaps over threads."""
     order, offsets = group(source.stems.take(source.sentences.values), len(counts[0]))

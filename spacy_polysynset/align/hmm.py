@@ -7,8 +7,8 @@ picking nothing.
 
 import numpy as np
 
+from spacy_polysynset._shared.compiled import kernel
 from spacy_polysynset.align.simd import LANES, load, padded, spread, store, total, transpose
-from spacy_polysynset.compiled import kernel
 
 # The first pass weighs a link by 1 / (1 + DIAGONAL_PULL * gap ** 2), the gap being in sentences.
 DIAGONAL_PULL = 60

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.compiled import kernel
 from spacy_polysynset.align.hmm import diagonal_posteriors, fill_moves, hmm_posteriors
 from spacy_polysynset.align.simd import (
     LANES,
@@ -19,7 +20,6 @@ from spacy_polysynset.align.simd import (
     transpose,
 )
 from spacy_polysynset.align.sparse import Lexicon, group
-from spacy_polysynset.compiled import kernel
 
 # Words look related once this share of their letter pairs is common to both.
 LIKENESS_FLOOR = 0.15

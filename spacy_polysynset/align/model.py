@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.ragged import Ragged
+from spacy_polysynset.align.bitext import MAX_LENGTH, Bitext
 from spacy_polysynset.align.linking import Tokens, link_batch, look_up
-from spacy_polysynset.align.links import MAX_LENGTH, Bitext
 from spacy_polysynset.align.simd import LANES
 from spacy_polysynset.align.sparse import Lexicon
 from spacy_polysynset.errors import CorpusError
-from spacy_polysynset.ragged import Ragged
 
 # Jumps longer than this are all equally likely.
 REACH = 100
@@ -43,14 +43,14 @@ class Language(NamedTuple):
     jumps: np.ndarray
 
 
-class Text(NamedTuple):
+class Stems(NamedTuple):
     """Sentences of word numbers, and each word's stem and letter pairs."""
 
     sentences: Ragged
     stems: np.ndarray
     letter_pairs: np.ndarray
 
-    def part(self, start: int, end: int) -> "Text":
+    def part(self, start: int, end: int) -> "Stems":
         offsets = self.sentences.offsets[start : end + 1]
         words = self.sentences.values[offsets[0] : offsets[-1]]
         return self._replace(sentences=Ragged(words, offsets - offsets[0]))
@@ -93,7 +93,9 @@ class Model:
             and bool((values >= 0).all())
         )
 
-    def link(self, source: Text, target: Text, ordered: bool, either: float, both: float) -> Linked:
+    def link(
+        self, source: Stems, target: Stems, ordered: bool, either: float, both: float
+    ) -> Linked:
         """Find where one posterior passes `either`, or their product passes `both`."""
         longest = max(int(text.sentences.lengths.max(initial=0)) for text in (source, target))
         reach = max(longest + LANES, REACH)
@@ -116,7 +118,7 @@ def token_count(sides: Sequence[Language]) -> float:
     return sum(float(side.counts.sum()) for side in sides) / 2 + 1
 
 
-def _tokens(text: Text, language: Language, reach: int) -> Tokens:
+def _tokens(text: Stems, language: Language, reach: int) -> Tokens:
     stems = text.stems.take(text.sentences.values)
     rarities = np.zeros(len(stems) + LANES, np.float32)
     rarities[: len(stems)] = 1 / np.sqrt(language.counts.take(stems) + SMOOTHING)
@@ -134,7 +136,7 @@ def _tokens(text: Text, language: Language, reach: int) -> Tokens:
     )
 
 
-def batches(source: Text, target: Text) -> Iterator[tuple[Text, Text]]:
+def batches(source: Stems, target: Stems) -> Iterator[tuple[Stems, Stems]]:
     """Cut a bitext at places that depend on nothing but its sentences' lengths."""
     cells = (source.sentences.lengths + LANES) * (target.sentences.lengths + LANES)
     cuts = np.flatnonzero(np.diff(cells.cumsum() // BATCH_CELLS)) + 1

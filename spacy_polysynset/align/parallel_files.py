@@ -8,11 +8,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from spacy_polysynset.align.links import Bitext
+from spacy_polysynset._shared.progress import track
+from spacy_polysynset._shared.ragged import Ragged, offsets_of
+from spacy_polysynset.align.bitext import Bitext
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.errors import CorpusError
-from spacy_polysynset.progress import track
-from spacy_polysynset.ragged import Ragged, offsets_of
 
 SHARD_LINES = 20_000
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from spacy_polysynset.align.links import Links
-from spacy_polysynset.ragged import Ragged
+from spacy_polysynset._shared.ragged import Ragged
+from spacy_polysynset.align.bitext import Links
 
 
 def pharaoh_lines(links: Links, scores: bool = False) -> list[str]:

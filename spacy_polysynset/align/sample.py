@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_polysynset.align.links import Bitext
+from spacy_polysynset._shared.ragged import Ragged, offsets_of
+from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.align.bitext import Bitext
 from spacy_polysynset.align.model import check_bitext
-from spacy_polysynset.ragged import Ragged, offsets_of
-from spacy_polysynset.workers import Workers
 
 
 def draw_sample(

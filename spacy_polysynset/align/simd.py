@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.extending import models, overload, register_model
 
-from spacy_polysynset.compiled import kernel
+from spacy_polysynset._shared.compiled import kernel
 
 LANES = 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset.compiled import kernel
+from spacy_polysynset._shared.compiled import kernel
 
 
 class Entries(NamedTuple):

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.compiled import kernel
+from spacy_polysynset._shared.progress import track
 from spacy_polysynset.align.cooccurrence import cooccurrences
 from spacy_polysynset.align.model import (
     REACH,
     SMOOTHING,
     Language,
     Model,
-    Text,
+    Stems,
     batches,
     jump_prior,
     token_count,
 )
 from spacy_polysynset.align.sparse import Entries, Lexicon, add_up
-from spacy_polysynset.compiled import kernel
-from spacy_polysynset.progress import track
 
 # Word order waits for a rough lexicon, or words that nearly always come together are paired off
 # in the order in which they stand, whatever they mean.
@@ -46,8 +46,8 @@ class _Tally(NamedTuple):
 
 
 def train_model(
-    source: Text,
-    target: Text,
+    source: Stems,
+    target: Stems,
     shape: tuple[int, int],
     known: Entries,
     passes: int,
@@ -77,7 +77,7 @@ def train_model(
     return model
 
 
-def _untrained(text: Text, size: int) -> Language:
+def _untrained(text: Stems, size: int) -> Language:
     counts = np.bincount(text.stems.take(text.sentences.values), minlength=size)
     ranks = np.argsort(np.argsort(-counts, kind="stable"))
     return Language(
@@ -88,7 +88,9 @@ def _untrained(text: Text, size: int) -> Language:
     )
 
 
-def _expect(model: Model, ordered: bool, batch: tuple[Text, Text]) -> tuple[Entries, list[_Tally]]:
+def _expect(
+    model: Model, ordered: bool, batch: tuple[Stems, Stems]
+) -> tuple[Entries, list[_Tally]]:
     tokens, ends, posteriors = model.link(*batch, ordered, either=0.45, both=0.01)
     stems = [side.stems.take(end) for side, end in zip(tokens, ends.T, strict=True)]
     p, q = posteriors.T

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset.compiled import kernel
-from spacy_polysynset.ragged import offsets_of
+from spacy_polysynset._shared.compiled import kernel
+from spacy_polysynset._shared.ragged import offsets_of
 
 # Wide vocabularies are cheaper to scan than to sort, unless the text is a few sentences.
 _SCAN_RATIO = 20

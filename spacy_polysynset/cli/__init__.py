@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.cli.align import align
 from spacy_polysynset.cli.build import build
 from spacy_polysynset.cli.consistency import consistency
@@ -15,7 +16,6 @@ from spacy_polysynset.cli.read import read
 from spacy_polysynset.cli.serve import serve
 from spacy_polysynset.cli.tag import tag
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.progress import stderr
 
 app = typer.Typer(
     help="Word senses learned from translations.",

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from spacy_polysynset._shared.progress import stderr, track
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.cli import options
 from spacy_polysynset.errors import CorpusError, PolysynsetError
-from spacy_polysynset.progress import stderr, track
-from spacy_polysynset.words import base_language
 
 if TYPE_CHECKING:
     from spacy_polysynset.align import Aligner
@@ -50,10 +50,10 @@ def align(
     Prints one line per input line, in Pharaoh format: 0-2 links the first source token to the
     third target token. Tokens are spaCy's unless --pretokenized; --tokens shows them.
     """
+    from spacy_polysynset._shared.workers import available_cores
     from spacy_polysynset.align.aligner import Aligner, check_replaceable
-    from spacy_polysynset.align.links import MAX_LENGTH
+    from spacy_polysynset.align.bitext import MAX_LENGTH
     from spacy_polysynset.align.parallel_files import ParallelFiles
-    from spacy_polysynset.workers import available_cores
 
     if max_length > MAX_LENGTH:
         raise PolysynsetError(f"--max-length can be at most {MAX_LENGTH}.")

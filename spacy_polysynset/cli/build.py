@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
+from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.cli import options
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.progress import stderr
 
 
 def build(
@@ -50,9 +50,9 @@ def build(
     links_base: options.LinksBase = None,
 ) -> None:
     """Learn a table of synsets from parallel text."""
-    from spacy_polysynset import builder
+    from spacy_polysynset.building import builder
+    from spacy_polysynset.building.settings import Settings
     from spacy_polysynset.concordance.storage import concordance_path
-    from spacy_polysynset.settings import Settings
 
     given = {"corpus.pivot": pivot, "wordnet.lexicons": wordnet or None, "encoder.model": encoder}
     given |= {f"read.{name}": value for name, value in options.reading(context).items()}

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spacy_polysynset.progress import stderr
+from spacy_polysynset._shared.progress import stderr
 
 
 class Format(StrEnum):
@@ -32,9 +32,9 @@ def consistency(
 
     Rivals within one sense may need unifying. Rivals in several senses seldom do.
     """
+    from spacy_polysynset._shared.output import write_chunks
     from spacy_polysynset.concordance import Concordancer
     from spacy_polysynset.export.consistency import WRITERS, find_rivals
-    from spacy_polysynset.output import write_chunks
 
     opened = Concordancer.open(table)
     findings = find_rivals(

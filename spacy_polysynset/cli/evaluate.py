@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from spacy_polysynset.progress import stderr
+from spacy_polysynset._shared.progress import stderr
 
 if TYPE_CHECKING:
     from spacy_polysynset.evaluate.figures import Result

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.export import export_table
 from spacy_polysynset.export.defaults import MIN_CONFIDENCE, MIN_COUNT
-from spacy_polysynset.progress import stderr
 
 
 def export(

@@ -8,9 +8,9 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from spacy_polysynset._shared.output import json_line, percent, printable
+from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.output import json_line, percent, printable
-from spacy_polysynset.progress import stderr
 
 if TYPE_CHECKING:
     from spacy_polysynset.concordance import Example

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from spacy_polysynset._shared.output import json_line
+from spacy_polysynset._shared.progress import stderr, track
 from spacy_polysynset.cli import options
-from spacy_polysynset.output import json_line
-from spacy_polysynset.progress import stderr, track
 
 
 def read(

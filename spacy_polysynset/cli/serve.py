@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.progress import stderr
 
 # Enough for a text well past the limit to reach the app, whose refusal names the limit.
 _MAX_REQUEST_BYTES = 1 << 21

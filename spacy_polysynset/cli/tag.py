@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from spacy_polysynset._shared.progress import stderr, track
 from spacy_polysynset.cli import options
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.progress import stderr, track
 
 
 class Format(StrEnum):
@@ -76,14 +76,14 @@ def tag(
     """
     # Loading spaCy and storing tags make many small objects, and little garbage.
     gc.set_threshold(50_000)
+    from spacy_polysynset._shared.output import write_chunks
+    from spacy_polysynset._shared.workers import available_cores
     from spacy_polysynset.corpus.languages import require_language
     from spacy_polysynset.corpus.options import ReadOptions
     from spacy_polysynset.file_tagging.inputs import Inputs, is_stream
     from spacy_polysynset.file_tagging.records import merged_docbin
     from spacy_polysynset.file_tagging.running import tag_here, tag_on_cluster
     from spacy_polysynset.file_tagging.tagging import Job, load_tagger
-    from spacy_polysynset.output import write_chunks
-    from spacy_polysynset.workers import available_cores
 
     format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)
     at_terminal = not output and sys.stdout.isatty()

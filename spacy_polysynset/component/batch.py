@@ -13,7 +13,7 @@ from spacy_polysynset.component.attributes import Tag, token_columns
 from spacy_polysynset.component.spelling import Speller
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
-from spacy_polysynset.table.tagger import Tagger, Tagging, Text
+from spacy_polysynset.tagging.tagger import Tagger, Tagging, Text
 
 # Words to tag at once: enough to spread numpy's overhead, few enough for the processor's cache.
 BATCH_WORDS = 4096

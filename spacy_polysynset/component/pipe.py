@@ -17,19 +17,19 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
+from spacy_polysynset._shared.files import replacing
+from spacy_polysynset._shared.pipelines import shared_pipeline
 from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
 from spacy_polysynset.component.batch import BATCH_WORDS, Batch
 from spacy_polysynset.component.scoring import score_synsets
 from spacy_polysynset.component.spelling import Speller
 from spacy_polysynset.component.translation import rank_translations, readings, within_phrase
 from spacy_polysynset.errors import PolysynsetError, TableError
-from spacy_polysynset.files import replacing
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.parallel import Translation
 from spacy_polysynset.table.storage import write_table
-from spacy_polysynset.table.tagger import Tagger
-from spacy_polysynset.tokenizers import shared_pipeline
+from spacy_polysynset.tagging.parallel import Translation
+from spacy_polysynset.tagging.tagger import Tagger
 
 DEFAULT_THRESHOLD = 0.5
 # Saved beside the table: a hash of the `table` setting, which shows when a user overrides it.
@@ -86,7 +86,7 @@ class PolySynset(Pipe):
     def table(self, table: Table | str | Path) -> None:
         part = (table if isinstance(table, Table) else Table(Path(table))).part(self.language)
         if self._encoder:
-            from spacy_polysynset.table.encoded import encoded_tagger
+            from spacy_polysynset.tagging.readers.encoded import encoded_tagger
 
             model = None if self._encoder is True else str(self._encoder)
             self._tagger = encoded_tagger(part, model)

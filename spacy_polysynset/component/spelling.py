@@ -5,8 +5,8 @@ from collections.abc import Callable
 from itertools import repeat
 from typing import NamedTuple
 
+from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon
-from spacy_polysynset.words import normalise
 
 _MAX_CACHED = 500_000
 _MISSING = 2**31 - 1

@@ -11,7 +11,7 @@ from spacy_polysynset.component.batch import Batch
 from spacy_polysynset.component.spelling import Speller
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, Units
-from spacy_polysynset.table.tagger import Tagger
+from spacy_polysynset.tagging.tagger import Tagger
 
 # Tokens that are read on each side, which is more than the context models use.
 _REACH = 100

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset.concordance.storage import pack, unpack
-from spacy_polysynset.ragged import offsets_of
 
 _BLOCK_ROWS = 64
 

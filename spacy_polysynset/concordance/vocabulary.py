@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.words import NUMBER, normalise, unaccented
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import UNKNOWN_ID
-from spacy_polysynset.words import NUMBER, normalise, unaccented
 
 NO_TERM = 0
 _SIGNS = "%&#@§"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from spacy_polysynset.compiled import kernel
-from spacy_polysynset.ragged import Ragged, offsets_of
+from spacy_polysynset._shared.compiled import kernel
+from spacy_polysynset._shared.ragged import Ragged, offsets_of
 
 # The ideographic space is the last that `str.split` knows.
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3001)])

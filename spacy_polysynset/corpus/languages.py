@@ -7,8 +7,8 @@ from pathlib import Path, PurePath
 import langcodes
 from language_data.names import name_to_code
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.errors import CorpusError
-from spacy_polysynset.words import base_language
 
 # Valid language codes that mean something else in a file's name.
 _NOT_LANGUAGES = re.compile(

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import langcodes
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus.inputs import BLOCK, InputFile
 from spacy_polysynset.corpus.languages import language_of_file
 from spacy_polysynset.errors import CorpusError
-from spacy_polysynset.words import base_language
 
 MAX_LINE_CHARS = 1_000_000
 

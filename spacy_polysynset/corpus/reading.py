@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus import formats
+from spacy_polysynset.corpus.given_links import with_links
 from spacy_polysynset.corpus.inputs import InputFile, find_files
 from spacy_polysynset.corpus.join import join_related
 from spacy_polysynset.corpus.languages import (
@@ -17,12 +19,10 @@ from spacy_polysynset.corpus.languages import (
     split_pair,
     uncompressed,
 )
-from spacy_polysynset.corpus.links import with_links
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
 from spacy_polysynset.corpus.varieties import name_languages, relabel, select_languages
 from spacy_polysynset.errors import CorpusError
-from spacy_polysynset.words import base_language
 
 __all__ = ["Corpus", "read_corpora"]
 

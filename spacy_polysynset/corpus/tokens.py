@@ -9,10 +9,10 @@ from itertools import filterfalse, pairwise
 
 import numpy as np
 
+from spacy_polysynset._shared.pipelines import blank_pipeline, is_customised
+from spacy_polysynset._shared.ragged import Ragged, offsets_of
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus.chunks import split_chunks
-from spacy_polysynset.ragged import Ragged, offsets_of
-from spacy_polysynset.tokenizers import blank_pipeline, is_customised
-from spacy_polysynset.words import base_language
 
 _ELIDED = r"(?i)\b({}) ?(['’]) ?(?=\w)"
 # Each pattern finds an apostrophe that some tokeniser has set apart; its groups are rejoined.

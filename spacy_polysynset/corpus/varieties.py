@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus.rows import NOT_CHOSEN, Corpus, Row
 from spacy_polysynset.errors import CorpusError
-from spacy_polysynset.words import base_language
 
 
 def name_languages(corpora: list[Corpus], merged: Sequence[str]) -> dict[str, str]:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.evaluate import clwsd, contrasts, elexis
 from spacy_polysynset.evaluate.figures import Figure, Result
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.variants import Variants
-from spacy_polysynset.progress import stderr
 
 FULL = "everything"
 STEPS: dict[str, dict[str, Any]] = {

@@ -10,9 +10,9 @@ import numpy as np
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate.figures import Result, measure
+from spacy_polysynset.evaluate.first_sense import PRINCETON, WORDNET_POS
 from spacy_polysynset.evaluate.inventory import Inventory, describe_miss, tagged_sense
 from spacy_polysynset.evaluate.run import Run, Word
-from spacy_polysynset.wordnet.first_sense import PRINCETON, WORDNET_POS
 
 UNIVERSAL_POS = {".": "PUNCT", "PRT": "PART", "CONJ": "CCONJ"}
 PUBLISHED = {"UKB": 67.3, "IMS": 68.5, "GlossBERT": 77.0, "ConSeC": 82.0}

@@ -10,11 +10,11 @@ from spacy.tokens import Doc, Token
 
 from spacy_polysynset.evaluate.elexis_corpus import LANGUAGES, Annotation, Sentence, read_split
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
+from spacy_polysynset.evaluate.first_sense import PRINCETON
 from spacy_polysynset.evaluate.inventory import Inventory, Sense, describe_miss, tagged_sense
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.tsv import read_tsv
 from spacy_polysynset.table import Table
-from spacy_polysynset.wordnet.first_sense import PRINCETON
 
 ALONE, TRANSLATED = "alone", "with translations"
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from spacy_polysynset.corpus.lines import read_lines
+from spacy_polysynset.evaluate.first_sense import WORDNET_POS
 from spacy_polysynset.evaluate.run import Run, Word
-from spacy_polysynset.wordnet.first_sense import WORDNET_POS
 
 LANGUAGES = ("en", "es", "it", "nl")
 NO_SENSE = {"", "non-content-word", "sense-not-found"}

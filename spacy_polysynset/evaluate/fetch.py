@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from http.client import HTTPException
 from pathlib import Path
 
+from spacy_polysynset._shared.files import replacing
+from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate.elexis_corpus import blocks
 from spacy_polysynset.evaluate.sources import Source, digest
-from spacy_polysynset.files import replacing
-from spacy_polysynset.progress import stderr
 
 GITHUB = "https://raw.githubusercontent.com"
 EUROPARL = "https://www.statmt.org/europarl/v7"

@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spacy_polysynset._shared.files import replacing
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.files import replacing
 
 SEED = 0
 RESAMPLES = 1000

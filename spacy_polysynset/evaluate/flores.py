@@ -15,13 +15,13 @@ from platformdirs import user_cache_path
 from spacy.tokens import Doc
 
 from spacy_polysynset import align
+from spacy_polysynset._shared.files import replacing
+from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
+from spacy_polysynset.evaluate.first_sense import WORDNET_POS
 from spacy_polysynset.evaluate.run import NO_CONTEXT, Run, Word, load_trained, trained_name
-from spacy_polysynset.files import replacing
-from spacy_polysynset.ragged import Ragged
 from spacy_polysynset.table import Table
-from spacy_polysynset.wordnet.first_sense import WORDNET_POS
 
 LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "el")
 # FLORES is only for testing. A sample of the WMT news sets, as large, is for tuning.

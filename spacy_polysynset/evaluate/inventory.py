@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import wn
 from spacy.tokens import Token
 
-from spacy_polysynset.wordnet.first_sense import PRINCETON, ranked_senses
-from spacy_polysynset.wordnet.lexicons import open_wordnet
+from spacy_polysynset.building.wordnet.lexicons import open_wordnet
+from spacy_polysynset.evaluate.first_sense import PRINCETON, ranked_senses
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from functools import cache
 import numpy as np
 import wn
 
+from spacy_polysynset.building.wordnet.lexicons import open_wordnet
 from spacy_polysynset.errors import TableError
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
+from spacy_polysynset.evaluate.first_sense import PRINCETON, first_sense
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.variants import Variants
 from spacy_polysynset.table import Table
-from spacy_polysynset.wordnet.first_sense import PRINCETON, first_sense
-from spacy_polysynset.wordnet.lexicons import open_wordnet
 
 JUDGES = {"fr": "omw-fr:1.4", "es": "omw-es:1.4"}
 BANDS = ((0.75, 1), (0.5, 0.75), (0.25, 0.5), (0, 0.25))

@@ -10,11 +10,11 @@ import numpy as np
 
 from spacy_polysynset.evaluate import semeval
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
+from spacy_polysynset.evaluate.first_sense import PRINCETON
 from spacy_polysynset.evaluate.run import Run, Tagger
 from spacy_polysynset.evaluate.semeval import LANGUAGES, Gold, Item, Sentence
 from spacy_polysynset.evaluate.trial_senses import TrialSenses
 from spacy_polysynset.evaluate.tsv import write_tsv
-from spacy_polysynset.wordnet.first_sense import PRINCETON
 
 TRIAL = f"{semeval.FOLDER}/Trial1"
 NOT_COMPARABLE = (

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from spacy_polysynset._shared.files import replacing
 from spacy_polysynset.errors import MissingExtraError
 from spacy_polysynset.evaluate.figures import Figure, Result
-from spacy_polysynset.files import replacing
 
 try:
     import matplotlib.figure

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from spacy_polysynset._shared.files import replacing
+from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate.figures import RESAMPLES, Result
 from spacy_polysynset.evaluate.plots import plot
-from spacy_polysynset.files import replacing
-from spacy_polysynset.progress import stderr
 
 TITLES = {
     "contrasts": "Contrasts: one word in two clearly different senses",

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.sparse import csr_matrix, diags_array, vstack
 from spacy.tokens import Doc
 
+from spacy_polysynset._shared.ragged import Ragged
+from spacy_polysynset._shared.words import has_letter
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.evaluate.figures import Result, measure
 from spacy_polysynset.evaluate.flores import DEV_LANGUAGES, DEV_STEP, LANGUAGES
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.features import bag_of_synsets
-from spacy_polysynset.ragged import Ragged
-from spacy_polysynset.words import has_letter
 
 QUERY_LANGUAGE = "en"
 

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
+from spacy_polysynset.building.wordnet.lexicons import open_wordnet
 from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.evaluate.first_sense import PRINCETON, first_sense
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.semeval import LANGUAGES, Item
 from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, numbered_rows
-from spacy_polysynset.wordnet.first_sense import PRINCETON, first_sense
-from spacy_polysynset.wordnet.lexicons import open_wordnet
 
 MODEL_LABELLED = "The sense inventory and the sentences' labels are model-labelled."
 NO_SENSE = {"", "-"}

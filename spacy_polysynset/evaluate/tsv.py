@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
+from spacy_polysynset._shared.files import replacing
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.spreadsheet import csv_chunks
-from spacy_polysynset.files import replacing
 
 PACKAGE_DATA = Path(__file__).resolve().parent / "data"
 

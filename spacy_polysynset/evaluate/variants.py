@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import wn
 
-from spacy_polysynset.builder import build
+from spacy_polysynset.building.builder import build
+from spacy_polysynset.building.settings import Settings
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate.run import Run
-from spacy_polysynset.settings import Settings
 
 # Small enough to build a dozen times. Of these, `fetch` can get only ntrex.
 REDUCED_CORPUS = ("europarl7", "ntrex", "pud")

@@ -27,9 +27,9 @@ def export_table(
 
     With None for `table`, the bundled table is written; with None for `path`, to stdout.
     """
+    from spacy_polysynset._shared.output import write_chunks
     from spacy_polysynset.export.exporters import exporters, format_for
     from spacy_polysynset.export.termbase import Termbase
-    from spacy_polysynset.output import write_chunks
     from spacy_polysynset.table import Table
 
     path = Path(path) if path else None

@@ -7,11 +7,11 @@ from itertools import repeat
 
 import numpy as np
 
+from spacy_polysynset._shared.output import json_line, printable
 from spacy_polysynset.concordance.concordance import Concordance, Uses, stored_members
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.spreadsheet import csv_chunks
 from spacy_polysynset.export.termbase import chosen_languages, is_function_word
-from spacy_polysynset.output import json_line, printable
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import catalogue
 
+from spacy_polysynset._shared.output import json_line
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.lmf import write_lmf
 from spacy_polysynset.export.spreadsheet import csv_chunks
 from spacy_polysynset.export.tbx import write_tbx
 from spacy_polysynset.export.termbase import Entry, Termbase
 from spacy_polysynset.export.tmx import Unit, tmx_chunks
-from spacy_polysynset.output import json_line
 
 exporters = catalogue.create("spacy_polysynset", "exporters", entry_points=True)
 exporters.register("lmf", func=write_lmf)

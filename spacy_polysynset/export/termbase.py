@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.words import ENGLISH_AUXILIARIES, base_language
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.defaults import MIN_CONFIDENCE, MIN_COUNT
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.storage import BUNDLED
-from spacy_polysynset.words import ENGLISH_AUXILIARIES, base_language
 
 # So that a common word's rare sense, such as a river's bank, can still be sure.
 _MAX_OTHER_USES = 30

@@ -7,10 +7,10 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
+from spacy_polysynset._shared.ragged import expand
 from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
 from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.features.candidates import FlatCandidates, read_candidates, require_tags
-from spacy_polysynset.ragged import expand
 from spacy_polysynset.table import Table
 
 if TYPE_CHECKING:

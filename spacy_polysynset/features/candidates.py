@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset.component.attributes import Attributes
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.ragged import offsets_of
 
 
 class FlatCandidates(NamedTuple):

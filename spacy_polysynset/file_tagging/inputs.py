@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from itertools import zip_longest
 from pathlib import Path
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus import formats
 from spacy_polysynset.corpus.formats import conllu
 from spacy_polysynset.corpus.inputs import InputFile, find_files
@@ -20,7 +21,6 @@ from spacy_polysynset.errors import CorpusError, TableError
 from spacy_polysynset.file_tagging.passages import Passage, Side
 from spacy_polysynset.file_tagging.streams import Stream
 from spacy_polysynset.table import Table
-from spacy_polysynset.words import base_language
 
 BATCH_PASSAGES = 1000
 BATCH_CHARACTERS = 200_000

@@ -8,10 +8,10 @@ from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH
 from spacy.tokens import Doc, DocBin, Token
 from srsly.msgpack import Packer
 
+from spacy_polysynset._shared.output import json_line, printable
 from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes, token_columns
 from spacy_polysynset.corpus.formats.conllu import MISC, Sentence
 from spacy_polysynset.file_tagging.passages import Passage, Side
-from spacy_polysynset.output import json_line, printable
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
 Label = Callable[[str], str]

@@ -11,10 +11,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from spacy_polysynset._shared.workers import in_order, open_workers
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.file_tagging.passages import Passage
 from spacy_polysynset.file_tagging.tagging import Job, load_tagger, tag_batch
-from spacy_polysynset.workers import in_order, open_workers
 
 # A short input is not worth starting processes for, and forked ones inherit what these have loaded.
 _FIRST_BATCHES = 2

@@ -12,14 +12,14 @@ from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
 
+from spacy_polysynset._shared.pipelines import blank_pipeline
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.component import PolySynset
 from spacy_polysynset.corpus.formats.conllu import FORM, LEMMA, UPOS, Sentence
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.file_tagging.passages import Passage, Side
 from spacy_polysynset.file_tagging.records import WRITERS
 from spacy_polysynset.table import Table
-from spacy_polysynset.tokenizers import blank_pipeline
-from spacy_polysynset.words import base_language
 
 _FACTORY = "polysynset"
 # A vocabulary keeps every string that it has seen, so past this size its pipeline is loaded anew.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spacy_polysynset.ragged import expand, offsets_of
+from spacy_polysynset._shared.ragged import expand, offsets_of
 from spacy_polysynset.table.context import LOGIT_STEP, Context
 
 _OPTION_FACTOR = np.array(0x9E3779B1, np.uint32)

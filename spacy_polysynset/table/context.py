@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.tally import scramble
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, Lexicon, Units
-from spacy_polysynset.tally import scramble
 
 PARTS_OF_SPEECH = ("NOUN", "VERB", "ADJ", "ADV")
 # Stored log-odds are whole multiples of this.

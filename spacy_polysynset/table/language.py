@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from spacy_polysynset.ragged import Ragged, offsets_of
+from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset.table.choices import Choices
 from spacy_polysynset.table.context import ContextReader
 from spacy_polysynset.table.lexicon import Lexicon

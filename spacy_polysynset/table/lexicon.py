@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.words import normalise, unaccented
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
-from spacy_polysynset.words import normalise, unaccented
 
 # The first two words of every lexicon.
 BOUNDARY_ID = 0

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from spacy_polysynset.tally import pair_keys
+from spacy_polysynset._shared.tally import pair_keys
 
 MAX_PHRASE_LENGTH = 5
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from spacy_polysynset.archive import Archive, archive_bytes
+from spacy_polysynset._shared.archive import Archive, archive_bytes
+from spacy_polysynset._shared.files import is_scratch, replacing
 from spacy_polysynset.errors import TableError
-from spacy_polysynset.files import is_scratch, replacing
 
 FORMAT_VERSION = 2
 TABLE_FILE = "table.zip"

@@ -8,7 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from spacy_polysynset.archive import Archive
+from spacy_polysynset._shared.archive import Archive
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.errors import TableError
 from spacy_polysynset.table.choices import Choices
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
@@ -21,7 +22,6 @@ from spacy_polysynset.table.storage import (
     write_table,
 )
 from spacy_polysynset.table.synset import Synset
-from spacy_polysynset.words import base_language
 
 _LABEL_LANGUAGES = 3
 _RECENT_SYNSETS = 8192

@@ -17,9 +17,9 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from spacy_polysynset._shared.output import json_line
 from spacy_polysynset.concordance import Concordance, Concordancer
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.output import json_line
 from spacy_polysynset.web.downloads import MEDIA_TYPES, download
 from spacy_polysynset.web.guard import LOCAL_HOSTS, Guard
 from spacy_polysynset.web.pages import Pages

@@ -9,8 +9,8 @@ import langcodes
 from language_data.registry_parser import parse_registry
 from starlette.responses import HTMLResponse
 
+from spacy_polysynset._shared.output import percent
 from spacy_polysynset.concordance.search import MAX_QUERY_LENGTH, Concordancer
-from spacy_polysynset.output import percent
 from spacy_polysynset.web.parameters import Query
 from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from spacy_polysynset._shared.pipelines import blank_pipeline
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.lexicon import UNKNOWN_ID
-from spacy_polysynset.tokenizers import blank_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from spacy_polysynset.corpus.formats.sides import side_languages
+from spacy_polysynset.corpus.given_links import split_at_ascii_spaces
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.lines import first_lines, read_lines
-from spacy_polysynset.corpus.links import split_at_ascii_spaces
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import NO_TRANSLATION, Corpus, Row
 from spacy_polysynset.errors import CorpusError

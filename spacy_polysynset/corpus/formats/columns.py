@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from spacy_polysynset._shared.words import has_letter
 from spacy_polysynset.corpus.formats.sides import side_languages
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import guess_language, parse_language
@@ -12,7 +13,6 @@ from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
-from spacy_polysynset.words import has_letter
 
 # A line number and the cells there.
 Record = tuple[int, list[str]]

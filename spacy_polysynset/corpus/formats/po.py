@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus.formats.sides import target_language
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import language_of_file, language_of_folder, parse_language
@@ -14,7 +15,6 @@ from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import FUZZY, UNTRANSLATED, Corpus, Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
-from spacy_polysynset.words import base_language
 
 MAX_STRING_CHARS = 200_000
 

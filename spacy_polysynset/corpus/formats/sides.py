@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import (
     guess_language,
@@ -13,7 +14,6 @@ from spacy_polysynset.corpus.languages import (
 )
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import UnknownLayoutError
-from spacy_polysynset.words import base_language
 
 
 def side_languages(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus.formats.xmlunits import (
     FORMATTING_CODES,
     STANDALONE_CODES,
@@ -19,7 +20,6 @@ from spacy_polysynset.corpus.lines import read_text
 from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import NOT_CHOSEN, Corpus, Row, UnknownLayoutError
-from spacy_polysynset.words import base_language
 
 _VARIANT = re.compile(r"""tuv\s++(?:[^\s<>]++\s++){0,50}?(?:xml:lang|lang)\s*+=\s*["']([^"'<>]*)""")
 _SOURCE = re.compile(r"""srclang\s*=\s*["']([^"']*)""")

@@ -1,0 +1,1 @@
+"""Helpers that several folders use. They import no other folder."""

@@ -1,0 +1,130 @@
+"""Named arrays and JSON values in one zip file, the same bytes for the same content."""
+
+import io
+import threading
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+from numpy.lib import format as npy
+
+from spacy_polysynset._shared.files import replacing
+from spacy_polysynset.errors import TableError
+
+_CHECKSUM_SIZE = 8
+# numpy reads an array's header with Python's parser, which some releases of 3.11 and 3.12 let
+# threads corrupt: "AST constructor recursion depth mismatch".
+_PARSER_LOCK = threading.Lock()
+
+
+def read_array(file: io.BufferedIOBase) -> np.ndarray:
+    """Read what `write_array` wrote. `np.load` would hold the GIL throughout."""
+    with _PARSER_LOCK:
+        npy.read_magic(file)
+        shape, is_fortran, dtype = npy.read_array_header_1_0(file)
+    if is_fortran or dtype.hasobject:
+        raise ValueError("not a plain array")
+    array = np.empty(shape, dtype)
+    if file.readinto(array.reshape(-1).view(np.uint8).data) != array.nbytes:
+        raise ValueError("an array is cut short")
+    return array
+
+
+def write_array(file: io.BufferedIOBase, array: np.ndarray) -> None:
+    """`np.save` would hold the GIL, and not tell why a write failed."""
+    array = np.ascontiguousarray(array)
+    npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(array))
+    file.write(array.reshape(-1).view(np.uint8).data)
+
+
+def archive_bytes(entries: Mapping[str, Any], *, compress: bool = True) -> bytes:
+    buffer = io.BytesIO()
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, value in entries.items():
+            suffix, content = _encode(value)
+            # A bare ZipInfo has a fixed date.
+            archive.writestr(zipfile.ZipInfo(f"{name}.{suffix}"), content, method)
+        # Unlike the entries' own checksums, this one can be checked without unpacking them.
+        archive.comment = bytes(_CHECKSUM_SIZE)
+    body = buffer.getbuffer()[:-_CHECKSUM_SIZE]
+    return b"".join([body, _checksum(body)])
+
+
+def _checksum(body: memoryview) -> bytes:
+    return b"%08x" % zlib.crc32(body)
+
+
+def write_archive(path: Path, entries: Mapping[str, Any]) -> None:
+    """Write a working file, where speed matters more than size."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(archive_bytes(entries, compress=False))
+
+
+def prefixed(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{prefix}/{name}": value for name, value in entries.items() if value is not None}
+
+
+def _encode(value: Any) -> tuple[str, bytes]:
+    if not isinstance(value, np.ndarray):
+        return "json", srsly.json_dumps(value).encode()
+    # Bytes of equal significance go side by side, which halves the compressed size.
+    little = np.ascontiguousarray(value, value.dtype.newbyteorder("<"))
+    planes = np.moveaxis(little[..., None].view(np.uint8), -1, 0)
+    write_array(buffer := io.BytesIO(), planes)
+    return f"{value.dtype.name}.npy", buffer.getvalue()
+
+
+def _decode(suffix: str, content: bytes) -> Any:
+    if suffix == "json":
+        return srsly.json_loads(content)
+    planes = read_array(io.BytesIO(content))
+    dtype = np.dtype(suffix.removesuffix(".npy")).newbyteorder("<")
+    # numpy's quick paths need its own dtype, not an equal one with an explicit byte order.
+    return np.stack(list(planes), axis=-1).view(dtype)[..., 0].astype(dtype.name)
+
+
+class Archive:
+    """Holds the file's bytes, and unpacks an entry each time it is asked for."""
+
+    def __init__(self, content: bytes, origin: str) -> None:
+        self.content = content
+        self.origin = origin
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(content))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise self.damaged(error) from error
+        self._suffixes = dict(name.partition(".")[::2] for name in self._zip.namelist())
+
+    @classmethod
+    def open(cls, path: Path) -> "Archive":
+        return cls(path.read_bytes(), str(path))
+
+    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
+        return Archive, (self.content, self.origin)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._suffixes
+
+    def __getitem__(self, name: str) -> Any:
+        try:
+            suffix = self._suffixes[name]
+            return _decode(suffix, self._zip.read(f"{name}.{suffix}"))
+        except (KeyError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as e:
+            raise self.damaged(e) from e
+
+    def section(self, prefix: str = "") -> dict[str, Any]:
+        """Return the entries whose names start with `prefix`, under the rest of their names."""
+        names = [name for name in self._suffixes if name.startswith(prefix)]
+        return {name.removeprefix(prefix): self[name] for name in names}
+
+    def verify(self) -> None:
+        if _checksum(memoryview(self.content)[:-_CHECKSUM_SIZE]) != self.content[-_CHECKSUM_SIZE:]:
+            raise self.damaged("wrong checksum")
+
+    def damaged(self, cause: object) -> TableError:
+        return TableError(f"{self.origin} is damaged ({cause}). Copy or build it again.")

@@ -1,0 +1,40 @@
+"""Blank spaCy pipelines for the languages of a corpus or table."""
+
+import sys
+from functools import cache
+from typing import TYPE_CHECKING
+
+from spacy_polysynset._shared.words import base_language
+from spacy_polysynset.errors import PolysynsetError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+
+def language_class(language: str) -> "type[Language]":
+    """Return spaCy's class for a language, or its multilingual one where it has none."""
+    from spacy.util import get_lang_class
+
+    try:
+        return get_lang_class(base_language(language))
+    except ImportError:
+        return get_lang_class("xx")
+
+
+def is_customised(language: str) -> bool:
+    """Whether this program has registered a class of its own, which no other process would know."""
+    return "spacy" in sys.modules and not language_class(language).__module__.startswith("spacy.")
+
+
+def blank_pipeline(language: str) -> "Language":
+    try:
+        return language_class(language).from_config()
+    except ImportError as error:
+        cause = " ".join(str(error).split())
+        raise PolysynsetError(f"spaCy cannot tokenise '{language}' yet: {cause}") from error
+
+
+@cache
+def shared_pipeline(language: str) -> "Language":
+    """Return one blank pipeline per language, for callers that only tokenise."""
+    return blank_pipeline(language)

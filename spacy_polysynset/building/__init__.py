@@ -1,0 +1,1 @@
+"""From a corpus to a table. Tagging imports nothing from here."""

@@ -1,0 +1,1 @@
+"""The word vectors, and what they say of a context."""

@@ -1,0 +1,1 @@
+"""The part of a table that `build --encoder` adds."""

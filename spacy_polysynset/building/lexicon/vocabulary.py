@@ -1,0 +1,266 @@
+"""From the corpus's tokens to each language's words and lemmas."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import simplemma
+from scipy.sparse import csr_array, hstack
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from spacy_polysynset._shared.archive import prefixed
+from spacy_polysynset._shared.tally import Tally, key_pairs, pair_keys, row_dots
+from spacy_polysynset._shared.words import BOUNDARY, base_language, normalise
+from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.building.lexicon.function_words import function_words, suspects
+from spacy_polysynset.building.lexicon.paradigms import (
+    join_inflected_lemmas,
+    learn_endings,
+    learn_paradigms,
+    translation_profiles,
+)
+from spacy_polysynset.building.settings import MergeSettings
+from spacy_polysynset.building.shards.links import ShardLinks
+from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separated
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon, guess_lemma
+
+# With this many links each, a form and its lemma must overlap this much in their translations.
+_LINKS_TO_JUDGE = 12
+_MIN_OVERLAP = 0.13
+_STEM_LENGTH = 5
+_SIDE_ARRAYS = "word_of_form", "capital_forms", "word_counts", "is_stop"
+
+
+@dataclass(frozen=True)
+class Side:
+    """One language of the corpus."""
+
+    language: str
+    lexicon: Lexicon
+    word_of_form: np.ndarray
+    capital_forms: np.ndarray
+    word_counts: np.ndarray
+    # Per word: whether spaCy lists it as a stop word.
+    is_stop: np.ndarray
+
+    def words(self, shard: Shard) -> np.ndarray:
+        sentences = shard.sentences(self.language)
+        return separated(sentences, self.word_of_form[sentences.values])
+
+    def lemmas(self, shard: Shard) -> np.ndarray:
+        return self.lexicon.lemma_of[self.words(shard)]
+
+    def capitals(self, shard: Shard) -> np.ndarray:
+        sentences = shard.sentences(self.language)
+        return separated(sentences, self.capital_forms[sentences.values])
+
+    @property
+    def lemma_counts(self) -> np.ndarray:
+        return np.bincount(self.lexicon.lemma_of, self.word_counts, len(self.word_counts))
+
+    @property
+    def unit_is_content(self) -> np.ndarray:
+        return np.r_[self.lexicon.is_content, np.ones(len(self.lexicon.phrases), bool)]
+
+    def with_phrases(self, phrases: np.ndarray, spellings: list[str]) -> "Side":
+        spellings = self.lexicon.spellings[: len(self.lexicon.words)] + spellings
+        return replace(self, lexicon=replace(self.lexicon, phrases=phrases, spellings=spellings))
+
+    def pack(self) -> dict[str, Any]:
+        own = {name: getattr(self, name) for name in _SIDE_ARRAYS}
+        return prefixed(self.language, self.lexicon.pack() | own)
+
+    @classmethod
+    def unpack(cls, language: str, entries: dict[str, Any]) -> "Side":
+        own = [entries.pop(name) for name in _SIDE_ARRAYS]
+        return cls(language, Lexicon.unpack(entries), *own)
+
+
+class Words:
+    """All of a language's words, while their lemmas are being decided."""
+
+    def __init__(
+        self, language: str, forms: list[str], form_counts: np.ndarray, stop_words: list[str]
+    ) -> None:
+        """`form_counts` has two rows: everywhere, and where capitals are not forced."""
+        self.language = language
+        self.stop_words = set(map(normalise, stop_words))
+        self.ids = {BOUNDARY: BOUNDARY_ID, "": UNKNOWN_ID}
+        self.of_form = np.array([self.ids.setdefault(normalise(f), len(self.ids)) for f in forms])
+        self.counts = np.bincount(self.of_form, form_counts[0], len(self.ids))
+        self.spellings = list(self.ids)
+        capital_nouns = base_language(language) in ("de", "lb")
+        self.capitals = np.array([form[0].isupper() for form in forms])
+        # A word that is fairly often in lower case is no name, even if "Member States" is commoner.
+        votes = form_counts[1] * np.where(self.capitals | capital_nouns, 1, 20)
+        for form in np.lexsort((form_counts[0], votes)).tolist():
+            # Nor need it be one if it is only seen at the start of sentences.
+            is_forced = not votes[form] and forms[form].istitle() and not capital_nouns
+            self.spellings[self.of_form[form]] = forms[form].lower() if is_forced else forms[form]
+        self.lemma_of = np.arange(len(self.ids))
+        self.in_dictionary = np.zeros(len(self.ids), bool)
+
+    def look_up_lemmas(self, given: dict[str, str]) -> None:
+        """Take each word's lemma from the corpus files, or else from simplemma."""
+        given = {normalise(form): lemma for form, lemma in given.items() if lemma not in ("", "_")}
+        code = base_language(self.language)
+        found = {}
+        for word, number in list(self.ids.items())[UNKNOWN_ID + 1 :]:
+            spelling = self.spellings[number]
+            if word in given:
+                found[number] = given[word]
+            elif code in SUPPORTED_LANGUAGES and word[0].isalpha():
+                spelling = spelling.replace("’", "'")
+                if simplemma.is_known(spelling, code):
+                    found[number] = simplemma.lemmatize(spelling, code)
+        lemmas = []
+        for lemma in found.values():
+            lemmas.append(self.ids.setdefault(normalise(lemma), len(self.ids)))
+            if len(self.spellings) < len(self.ids):
+                self.spellings.append(lemma)
+        self.counts = np.pad(self.counts, (0, len(self.ids) - len(self.counts)))
+        self.lemma_of = np.arange(len(self.ids))
+        self.lemma_of[list(found)] = lemmas
+        self.in_dictionary = np.zeros(len(self.ids), bool)
+        self.in_dictionary[[*found, *lemmas]] = True
+
+    @cached_property
+    def suspected(self) -> np.ndarray:
+        """Ask only once the lemmas have been looked up, which adds words."""
+        return suspects(self.language, list(self.ids), self.stop_words)
+
+    def rough_lemmas(self) -> csr_array:
+        """Map words to lemmas or, failing those, to stems: enough to compare translations by."""
+        words = list(self.ids)
+        keys: dict[str, int] = {}
+        stem = None if self.in_dictionary.any() else _STEM_LENGTH
+        columns = [keys.setdefault(words[lemma][:stem], len(keys)) for lemma in self.lemma_of]
+        return csr_array((np.ones(len(words)), columns, np.arange(len(words) + 1)))
+
+    def settle_lemmas(self, links: csr_array, is_pivot: bool, learn: bool) -> None:
+        """Undo the lemmas that translations contradict ("partie" is not "partir"), then learn.
+
+        The pivot's stay, since its lemmas are divided into senses anyway.
+        """
+        words, own = list(self.ids), np.arange(len(self.ids))
+        profiles, linked = translation_profiles(links), links.sum(axis=1)
+        judged = np.flatnonzero(
+            (np.minimum(linked, linked[self.lemma_of]) >= _LINKS_TO_JUDGE)
+            & (self.lemma_of != own)
+            & (not is_pivot)
+            & ~self.suspected
+        )
+        apart = judged[row_dots(profiles, judged, profiles, self.lemma_of[judged]) < _MIN_OVERLAP]
+        self.lemma_of[apart] = apart
+        self._follow_chains()
+        if not learn:
+            return
+        capitals = [spelling[:1].isupper() for spelling in self.spellings]
+        self.lemma_of = join_inflected_lemmas(
+            words, links, self.lemma_of, self.in_dictionary, capitals
+        )
+        self._follow_chains()
+        free = ~self.in_dictionary & (self.lemma_of == own)
+        # A lemma that the corpus never uses may be the dictionary's slip: "thanke" for "thanked".
+        free |= (self.counts[self.lemma_of] == 0) & (base_language(self.language) == "en")
+        free[apart] = self.lemma_of[apart] == apart
+        self.lemma_of = learn_paradigms(words, self.counts, profiles, self.lemma_of, free)
+
+    def _follow_chains(self) -> None:
+        """Make every lemma its own lemma."""
+        self.lemma_of = self.lemma_of[self.lemma_of]
+        self.lemma_of[np.unique(self.lemma_of)] = np.unique(self.lemma_of)
+
+    def side(self, is_function: np.ndarray, learn: bool) -> Side:
+        """Keep the words that recur or that a dictionary knows, in alphabetical order."""
+        words = list(self.ids)
+        kept = self.in_dictionary | (np.bincount(self.lemma_of, self.counts, len(words)) > 1)
+        kept = kept[self.lemma_of]
+        kept[: UNKNOWN_ID + 1] = False
+        order: list[int] = [BOUNDARY_ID, UNKNOWN_ID]
+        order += sorted(np.flatnonzero(kept).tolist(), key=words.__getitem__)
+        new_ids = np.full(len(words), UNKNOWN_ID, np.int32)
+        new_ids[order] = np.arange(len(order))
+        lemmas = {words[i]: words[self.lemma_of[i]] for i in order}
+        endings = learn_endings(lemmas) if learn else {}
+        # What is left out must be to the build what it will be to the pipe.
+        for word in np.flatnonzero(~kept)[UNKNOWN_ID + 1 :].tolist():
+            new_ids[word] = new_ids[self.ids[guess_lemma(words[word], endings, lemmas)]]
+        lexicon = Lexicon(
+            words=list(lemmas),
+            lemma_of=new_ids[self.lemma_of[order]],
+            is_content=~is_function[order],
+            spellings=[self.spellings[i] if self.spellings[i] != words[i] else "" for i in order],
+            endings=endings,
+        )
+        counts = np.bincount(new_ids, self.counts, len(order))
+        is_stop = np.array([word in self.stop_words for word in lemmas])
+        return Side(self.language, lexicon, new_ids[self.of_form], self.capitals, counts, is_stop)
+
+
+def look_up_words(corpus: ShardedCorpus, inflections: bool, workers: Workers) -> dict[str, Words]:
+    """Do what needs no links."""
+    vocabularies = {}
+    for language, forms in corpus.forms.items():
+        shards = corpus.shards_with(language)
+        counts = sum(workers.stream(_count_forms, shards, language, len(forms)))
+        vocabularies[language] = Words(
+            language, forms, np.asarray(counts), corpus.stop_words[language]
+        )
+        if inflections:
+            vocabularies[language].look_up_lemmas(corpus.given_lemmas.get(language, {}))
+    return vocabularies
+
+
+def learn_vocabulary(
+    corpus: ShardedCorpus, vocabularies: dict[str, Words], settings: MergeSettings, workers: Workers
+) -> dict[str, Any]:
+    """Return every language's packed `Side`, and a report."""
+    pivot = vocabularies[corpus.pivot]
+    links = {
+        lang: _count_links(corpus, pivot, vocabularies[lang], workers) for lang in corpus.others
+    }
+    rough = {lang: words.rough_lemmas() for lang, words in vocabularies.items()}
+
+    entries: dict[str, Any] = {"report": {}}
+    for language, words in vocabularies.items():
+        partners = links if words is pivot else {corpus.pivot: links[language].T.tocsr()}
+        seen = words.counts > 0
+        sizes = {"forms": int(seen.sum()), "inflections": len(np.unique(words.lemma_of[seen]))}
+        by_lemma = hstack([matrix @ rough[lang] for lang, matrix in partners.items()], "csr")
+        words.settle_lemmas(by_lemma, words is pivot, settings.paradigms)
+        entries["report"][language] = sizes | {"paradigms": len(np.unique(words.lemma_of[seen]))}
+        is_function = function_words(
+            language,
+            list(words.ids),
+            words.counts,
+            words.suspected,
+            hstack(list(partners.values()), "csr"),
+            np.concatenate([vocabularies[lang].suspected for lang in partners]),
+        )
+        entries |= words.side(is_function, settings.paradigms).pack()
+    return entries
+
+
+def _count_forms(shard: Shard, language: str, size: int) -> np.ndarray:
+    sentences = shard.sentences(language)
+    counts = np.bincount(sentences.values, minlength=size)
+    initial = sentences.values[sentences.offsets[:-1][sentences.lengths > 0]]
+    return np.stack([counts, counts - np.bincount(initial, minlength=size)])
+
+
+def _count_links(corpus: ShardedCorpus, pivot: Words, other: Words, workers: Workers) -> csr_array:
+    shards = corpus.shards_with(other.language)
+    word_of_form = {words.language: words.of_form for words in (pivot, other)}
+    tally = Tally.total(workers.map("Counting links", _link_tally, shards, word_of_form))
+    return csr_array((tally.sums, key_pairs(tally.keys)), shape=(len(pivot.ids), len(other.ids)))
+
+
+def _link_tally(shard: Shard, word_of_form: dict[str, np.ndarray]) -> Tally:
+    texts = []
+    for language, words in word_of_form.items():
+        sentences = shard.sentences(language)
+        texts.append(separated(sentences, words[sentences.values]))
+    links = ShardLinks.load(shard, list(word_of_form)[1]).confident()
+    return Tally.of(pair_keys(texts[0][links.source], texts[1][links.target]))

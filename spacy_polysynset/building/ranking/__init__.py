@@ -1,0 +1,1 @@
+"""Training the linear models that choose in context."""

@@ -1,0 +1,1 @@
+"""From linked words to synsets and their members."""

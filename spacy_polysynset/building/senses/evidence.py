@@ -1,0 +1,130 @@
+"""What the corpus shows of each translation: its topics, its part of speech, its companions."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from spacy_polysynset._shared.tally import (
+    Tally,
+    chance,
+    key_pairs,
+    pair_keys,
+    shares_within,
+    sum_rows,
+)
+from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.building.context.contexts import read_contexts
+from spacy_polysynset.building.lexicon.vocabulary import Side
+from spacy_polysynset.building.senses.translations import Translations
+from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
+from spacy_polysynset.table.context import PARTS_OF_SPEECH, ContextReader, unit_rows
+
+_USES_PER_TRANSLATION = 200
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One row per translation."""
+
+    # How many uses were sampled, and the sums of their topics and parts of speech.
+    uses: np.ndarray
+    # A topic is split into its shard's mean, which is the genre, and the rest.
+    topics: np.ndarray
+    genres: np.ndarray
+    pos_sums: np.ndarray
+    # How often two translations, in different languages, were in one proto-synset.
+    pair_keys: np.ndarray
+    pair_counts: np.ndarray
+
+    @property
+    def topic_trust(self) -> np.ndarray:
+        """Roughly the cosine between the sampled topics' sum and the true one."""
+        return np.sqrt(self.uses / (self.uses + 8))
+
+    @property
+    def pos(self) -> np.ndarray:
+        sums = self.pos_sums + 0.001
+        return sums / sums.sum(axis=1, keepdims=True)
+
+    @property
+    def together(self) -> csr_array:
+        half = csr_array((self.pair_counts, key_pairs(self.pair_keys)), (len(self.uses),) * 2)
+        return half + half.T
+
+
+def gather_evidence(
+    corpus: ShardedCorpus,
+    pivot: Side,
+    reader: ContextReader,
+    translations: Translations,
+    word_pos: np.ndarray | None,
+    weights: dict[str, float],
+    workers: Workers,
+) -> Evidence:
+    width = len(PARTS_OF_SPEECH)
+    if word_pos is None:
+        word_pos = np.zeros((pivot.lexicon.unit_count, width), np.float32)
+    # Sense counts are sharper than new text deserves.
+    priors = word_pos**0.7 + 0.003
+    sums = np.zeros((len(translations), 1 + width + reader.vectors.shape[1]), np.float32)
+    genres = np.zeros((len(translations), reader.vectors.shape[1]), np.float32)
+    together = Tally.total([])
+    shared = pivot, reader, translations, priors, weights
+    for seen, rows, genre, pairs in workers.map(
+        "Reading contexts", _observe, corpus.shards, *shared
+    ):
+        sums[seen] += rows
+        genres[seen] += rows[:, :1] * genre
+        if len(pairs.keys):
+            together += pairs
+    uses, pos, topics = np.split(sums, [1, 1 + width], axis=1)
+    return Evidence(uses[:, 0], topics - genres, genres, pos, together.keys, together.sums)
+
+
+def _observe(
+    shard: Shard,
+    pivot: Side,
+    reader: ContextReader,
+    translations: Translations,
+    pos_priors: np.ndarray,
+    weights: dict[str, float],
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, Tally]:
+    source, found = translations.in_shard(shard)
+    pairs = [pair_keys(a, b)[(a >= 0) & (b >= 0)] for a, b in combinations(found, 2)]
+    rates = np.r_[_USES_PER_TRANSLATION * weights.get(shard.corpus, 1.0) / translations.weight, 0]
+    is_sampled = chance(np.arange(found.shape[1]), shard.number) < rates[found]
+    sampled = np.flatnonzero(is_sampled.any(axis=0))
+
+    words, units = pivot.words(shard), source.units.take(sampled)
+    context = read_contexts(reader, words, units)
+    pos = pos_priors[units.surfaces(words)] * context.pos
+    rows = np.c_[np.ones(len(pos), np.float32), pos / pos.sum(axis=1, keepdims=True), context.topic]
+    language, use = is_sampled[:, sampled].nonzero()
+    seen, which = np.unique(found[language, sampled[use]], return_inverse=True)
+    sums = sum_rows(which, rows[use].astype(np.float32), len(seen))
+    genre = context.topic.sum(axis=0) / (len(sampled) + 100)
+    return seen, sums, genre, Tally.of(np.concatenate([np.zeros(0, np.int64), *pairs]))
+
+
+@dataclass(frozen=True)
+class BackTranslations:
+    """What else each translation's word translates: "rive" is also "shore", "banque" is not."""
+
+    # Targets by pivot units: the square root of each unit's share.
+    shares: csr_array
+    # Per translation, without its own pivot unit: the others' direction, and the trust in it.
+    meanings: np.ndarray
+    trust: np.ndarray
+
+    @classmethod
+    def of(cls, translations: Translations, vectors: np.ndarray) -> "BackTranslations":
+        target, pivot = translations.target, translations.pivot
+        share = shares_within(target, translations.weight)
+        roots = np.sqrt(share).astype(np.float32)
+        shares = csr_array((roots, (target, pivot)), translations.matrix.shape[::-1])
+        elsewhere = np.bincount(target, translations.count)[target] - translations.count
+        meanings = (shares @ vectors)[target] - roots[:, None] * vectors[pivot]
+        trust = elsewhere / (elsewhere + 3) * np.minimum(1, 10 * (1 - share).clip(0)) ** 0.5
+        return cls(shares, unit_rows(meanings) * (trust > 0)[:, None], trust.astype(np.float32))

@@ -1,0 +1,144 @@
+"""From translations to synsets."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from spacy_polysynset._shared.tally import PairIndex, rank_within, shares_within, sum_rows
+from spacy_polysynset.building.context.readers import unit_vectors
+from spacy_polysynset.building.senses.clustering import cluster_senses, measure_affinities
+from spacy_polysynset.building.senses.concepts import (
+    concept_vectors,
+    counted_shares,
+    sense_concepts,
+    weigh_concepts,
+)
+from spacy_polysynset.building.senses.evidence import BackTranslations, Evidence
+from spacy_polysynset.building.senses.synonyms import join_synonyms
+from spacy_polysynset.building.senses.translations import Translations
+from spacy_polysynset.building.settings import MergeSettings
+from spacy_polysynset.building.wordnet.inventory import Inventory
+from spacy_polysynset.table.context import ContextReader, unit_rows
+
+# How much of its synset's topics a sense adds to its own.
+_SYNSET_TOPICS = 0.5
+# How much the kind of text counts in a topic.
+_GENRE = 0.3
+
+
+@dataclass(frozen=True)
+class SenseLinks:
+    """What a wordnet says of the senses."""
+
+    # Senses by concepts, and the concepts' topics.
+    concepts: csr_array
+    concept_vectors: np.ndarray
+    # Each sense's share of its unit's uses, by the wordnet's counts.
+    shares: np.ndarray
+
+
+@dataclass(frozen=True)
+class Synsets:
+    """A sense belongs to one pivot unit; a synset joins senses. Synset 0 stands for "no sense"."""
+
+    # Per translation: its sense or -1, and its synset.
+    sense_of: np.ndarray
+    synset_of: np.ndarray
+    # Per synset: its commonest translation, and the topics that it goes with.
+    cores: np.ndarray
+    vectors: np.ndarray
+    # Per sense: its pivot unit and synset, and its topics.
+    sense_index: PairIndex
+    sense_vectors: np.ndarray
+    links: SenseLinks | None
+    report: dict[str, Any]
+
+    def find_senses(self, units: np.ndarray, synsets: np.ndarray) -> np.ndarray:
+        """Return the sense of each of the pivot's members, or -1."""
+        return self.sense_index.find(units, synsets)
+
+
+def induce_synsets(
+    translations: Translations,
+    evidence: Evidence,
+    reader: ContextReader,
+    inventory: Inventory | None,
+    settings: MergeSettings,
+) -> Synsets:
+    vectors = unit_vectors(reader)
+    back = BackTranslations.of(translations, vectors)
+    weighed = links = None
+    if inventory:
+        words = reader.vectors[reader.vector_rows].astype(np.float32)
+        glosses = concept_vectors(
+            inventory, np.pad(words, ((0, len(vectors) - len(words)), (0, 0)))
+        )
+        weighed = weigh_concepts(inventory, glosses, translations, evidence, back)
+    labels = cluster_senses(measure_affinities(translations, evidence, back, weighed), settings)
+    kept = np.flatnonzero(labels >= 0)
+    sense_of = np.full(len(labels), -1)
+    senses, sense_of[kept] = np.unique(labels[kept], return_inverse=True)
+
+    leader = np.arange(len(senses))
+    if settings.across_pivots and len(senses):
+        leader = join_synonyms(translations, sense_of, evidence, vectors)
+    synset_of = np.zeros(len(labels), np.int32)
+    leaders, numbers = np.unique(leader, return_inverse=True)
+    synset_of[kept] = numbers[sense_of[kept]] + 1
+    size = len(leaders) + 1
+    cores = np.zeros(size, np.int64)
+    commonest = kept[rank_within(synset_of[kept], translations.weight[kept]) == 0]
+    cores[synset_of[commonest]] = commonest
+
+    glossed = None
+    if inventory and weighed:
+        concepts = sense_concepts(weighed, translations, sense_of, len(inventory.ilis))
+        weights = np.bincount(sense_of[kept], translations.weight[kept])
+        shares = counted_shares(inventory, concepts, translations.pivot[senses], weights)
+        links, glossed = SenseLinks(concepts, glosses, shares), (concepts @ glosses)[sense_of]
+    topics, own = (
+        _topics(groups, translations, evidence, back, glossed)
+        for groups in (synset_of, sense_of + 1)
+    )
+    report = {
+        "translations": len(kept),
+        "noise": len(labels) - len(kept),
+        "senses": len(senses),
+        "synsets": len(leaders),
+    }
+    return Synsets(
+        sense_of=sense_of,
+        synset_of=synset_of,
+        cores=cores,
+        vectors=topics,
+        sense_index=PairIndex(translations.pivot[senses], synset_of[senses]),
+        sense_vectors=unit_rows(own[1:] + _SYNSET_TOPICS * topics[synset_of[senses]]),
+        links=links,
+        report=report,
+    )
+
+
+def _topics(
+    groups: np.ndarray,
+    translations: Translations,
+    evidence: Evidence,
+    back: BackTranslations,
+    glossed: np.ndarray | None,
+) -> np.ndarray:
+    """Return a direction for each group of translations but group 0.
+
+    It comes from the group's own uses and, as those may be few or narrow, from its paraphrases and
+    its glosses too.
+    """
+    size = groups.max(initial=0) + 1
+    share = shares_within(groups, np.sqrt(translations.weight))[:, None].astype(np.float32)
+    uses = np.bincount(groups, evidence.uses, size)
+    seen = unit_rows(evidence.topics + _GENRE * evidence.genres) * evidence.topic_trust[:, None]
+    topics = unit_rows(sum_rows(groups, seen * share, size)) * np.sqrt(uses / (uses + 8))[:, None]
+    topics += 0.5 * sum_rows(groups, back.meanings * back.trust[:, None] * share, size)
+    if glossed is not None:
+        topics += 1.2 * sum_rows(groups, glossed * share, size)
+    topics[0] = 0
+    return unit_rows(topics)

@@ -1,0 +1,1 @@
+"""The corpus as integer arrays on disk, with its word links."""

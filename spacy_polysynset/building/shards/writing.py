@@ -1,0 +1,191 @@
+"""Streaming rows into shards: the only time that the build looks at text."""
+
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from spacy_polysynset._shared.progress import track
+from spacy_polysynset._shared.ragged import offsets_of
+from spacy_polysynset._shared.tally import scramble
+from spacy_polysynset._shared.words import base_language
+from spacy_polysynset.building.shards.repeats import SeenPairs
+from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, sentence_starts
+from spacy_polysynset.building.shards.tokenising import RowTokenizer, Tokenised
+from spacy_polysynset.corpus.rows import Corpus, Row
+from spacy_polysynset.corpus.tokens import unescape
+from spacy_polysynset.errors import CorpusError
+
+SHARD_ROWS = 20_000
+
+
+def choose_pivot(corpora: Sequence[Corpus], wanted: str | None) -> str:
+    """Return the wanted language, else the files' source language, else English, else the first."""
+    languages = list(dict.fromkeys(lang for corpus in corpora for lang in corpus.languages))
+    declared = [corpus.source_language for corpus in corpora if corpus.source_language]
+    for choice in [wanted] if wanted else [*declared, "en", *languages]:
+        if choice in languages:
+            return choice
+        related = [lang for lang in languages if base_language(lang) == base_language(choice)]
+        if len(related) == 1:
+            return related[0]
+    raise CorpusError(f"The pivot '{wanted}' is not among the languages: {', '.join(languages)}.")
+
+
+def write_shards(
+    corpora: Sequence[Corpus], pivot: str, folder: Path, max_length: int, processes: int
+) -> ShardedCorpus:
+    for corpus in corpora:
+        rivals = [lang for lang in corpus.languages if base_language(lang) == base_language(pivot)]
+        if rivals and pivot not in rivals:
+            raise CorpusError(
+                f"{corpus.files[0]}: its {rivals[0]} is not the pivot, {pivot}. To read both as "
+                f"one language, use --merge-varieties {base_language(pivot)}."
+            )
+    # Shards of other input may be left from a build that was cut short.
+    shutil.rmtree(folder, ignore_errors=True)
+    with closing(RowTokenizer(max_length, processes)) as texts:
+        encoder = _ShardWriter(pivot, folder, max_length, texts)
+        # A repeated pair stays in the row that has the most languages.
+        for corpus in sorted(corpora, key=lambda corpus: -len(corpus.languages)):
+            encoder.read(corpus)
+    skipped = dict(+encoder.skipped)
+    if not encoder.shards:
+        names = ", ".join(str(file) for corpus in corpora for file in corpus.files[:3])
+        reasons = "".join(f"; skipped {count} {reason}" for reason, count in skipped.items())
+        raise CorpusError(f"{names}: the corpus has no usable sentence pair{reasons}.")
+    used = {language for shard in encoder.shards for language in shard.languages}
+    return ShardedCorpus(
+        pivot=pivot,
+        forms={lang: texts.forms[lang] for lang in [pivot, *sorted(used - {pivot})]},
+        stop_words=dict(texts.stop_words),
+        given_lemmas={
+            # The commonest lemma of a form comes last, and so wins.
+            language: dict(pair for pair, _ in reversed(votes.most_common()))
+            for language, votes in encoder.lemma_votes.items()
+        },
+        files=list(encoder.files),
+        shards=encoder.shards,
+        skipped=skipped,
+    )
+
+
+class _ShardWriter:
+    def __init__(self, pivot: str, folder: Path, max_length: int, texts: RowTokenizer) -> None:
+        self.pivot = pivot
+        self.folder = folder
+        self.max_length = max_length
+        self.texts = texts
+        self.seen: dict[str, SeenPairs] = defaultdict(SeenPairs)
+        self.lemma_votes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self.files: dict[str, int] = {}
+        self.shards: list[Shard] = []
+        self.skipped: Counter[str] = Counter()
+
+    def read(self, corpus: Corpus) -> None:
+        languages = [self.pivot, *sorted(set(corpus.languages) - {self.pivot})]
+        rows = iter(corpus.rows())
+        first = list(islice(rows, SHARD_ROWS))
+        is_large, rows = len(first) == SHARD_ROWS, chain(iter(first), rows)
+        del first
+        batches = map(self._with_pivot, iter(lambda: list(islice(rows, SHARD_ROWS)), []))
+        encoded = self.texts.encode(batches, languages, is_large)
+        for batch, sides in track(encoded, f"Reading {corpus.name}"):
+            self._add(batch, sides, corpus)
+        self.skipped.update(corpus.skipped)
+
+    def _with_pivot(self, rows: list[Row]) -> list[Row]:
+        complete = [row for row in rows if self.pivot in row.texts]
+        self.skipped[f"rows without the pivot ({self.pivot})"] += len(rows) - len(complete)
+        return complete
+
+    def _add(self, rows: list[Row], sides: dict[str, Tokenised], corpus: Corpus) -> None:
+        too_long = sum(side.too_long for side in sides.values())
+        self.skipped[f"sentences of over {self.max_length} tokens"] += too_long
+        kept = self._new_pairs(sides)
+        if not kept:
+            return
+        kept = {self.pivot: np.logical_or.reduce(list(kept.values())), **kept}
+        numbers = np.flatnonzero(kept[self.pivot])
+        rows = [rows[number] for number in numbers]
+        number = len(self.shards)
+        shard = Shard(self.folder / f"{number:06}", number, corpus.name, len(rows), list(kept))
+        for language, keep in kept.items():
+            sentences, spaces, *_ = sides[language]
+            wanted = keep.repeat(sentences.lengths)
+            shard.save(
+                f"text.{language}",
+                forms=sentences.values[wanted],
+                offsets=offsets_of((sentences.lengths * keep)[numbers]),
+                spaces=spaces[wanted],
+            )
+        files = [self.files.setdefault(row.file, len(self.files)) for row in rows]
+        shard.save("origins", files=files, lines=[row.line for row in rows])
+        self._keep_analyses(rows, shard)
+        self.shards.append(shard)
+
+    def _new_pairs(self, sides: dict[str, Tokenised]) -> dict[str, np.ndarray]:
+        """Mark, for each language but the pivot, the rows that add a sentence pair."""
+        hashes = {language: side.hashes for language, side in sides.items()}
+        lengths = {language: side.sentences.lengths for language, side in sides.items()}
+        kept = {}
+        for language in list(sides)[1:]:
+            present = (lengths[self.pivot] > 0) & (lengths[language] > 0)
+            # Tools fill untranslated segments with the source. A word or two may truly be the same.
+            is_copy = present & (hashes[self.pivot] == hashes[language]) & (lengths[language] > 2)
+            self.skipped["pairs whose sides are the same text"] += int(is_copy.sum())
+            present &= ~is_copy
+            is_new = self.seen[language].admit(
+                scramble(hashes[self.pivot][present], hashes[language][present])
+            )
+            self.skipped["repeated sentence pairs"] += int((~is_new).sum())
+            present[present] = is_new
+            if present.any():
+                kept[language] = present
+        return kept
+
+    def _keep_analyses(self, rows: list[Row], shard: Shard) -> None:
+        """Keep the lemmas and links that came with the rows."""
+        for row in rows:
+            for language, lemmas in row.lemmas.items():
+                self.lemma_votes[language].update(zip(row.tokens[language], lemmas, strict=True))
+        for language in shard.languages[1:]:
+            if any(_given_links(row, self.pivot, language) is not None for row in rows):
+                self._save_links(rows, shard, language)
+
+    def _save_links(self, rows: list[Row], shard: Shard, language: str) -> None:
+        sources, targets = (self._pieces(rows, shard, lang) for lang in (self.pivot, language))
+        links = {
+            (source, target)
+            for row, source_pieces, target_pieces in zip(rows, sources, targets, strict=True)
+            if target_pieces
+            for i, j in _given_links(row, self.pivot, language) or ()
+            for source in source_pieces[i]
+            for target in target_pieces[j]
+        }
+        source, target = np.array(sorted(links), np.int32).reshape(-1, 2).T
+        shard.save(f"given.{language}", source=source, target=target)
+
+    def _pieces(self, rows: list[Row], shard: Shard, language: str) -> list[list[range]]:
+        """Find, for each token that a row gave, the positions of our tokens that overlap it."""
+        forms = self.texts.forms[language]
+        sentences = shard.sentences(language)
+        pieces = []
+        for number, (row, start) in enumerate(zip(rows, sentence_starts(sentences), strict=True)):
+            ours = np.cumsum([len(forms[i]) for i in sentences[number]])
+            given = row.tokens.get(language, []) if len(ours) else []
+            edges = np.cumsum([0, *(len("".join(unescape(token).split())) for token in given)])
+            firsts = start + ours.searchsorted(edges[:-1], side="right")
+            lasts = start + ours.searchsorted(edges[1:]).clip(max=len(ours) - 1)
+            pieces.append([range(a, b + 1) for a, b in zip(firsts, lasts, strict=True)])
+        return pieces
+
+
+def _given_links(row: Row, source: str, target: str) -> list[tuple[int, int]] | None:
+    if (target, source) in row.links:
+        return [(i, j) for j, i in row.links[target, source]]
+    return row.links.get((source, target))

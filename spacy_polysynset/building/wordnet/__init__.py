@@ -1,0 +1,1 @@
+"""The wordnets that a build draws on, read through `wn`."""

@@ -1,0 +1,89 @@
+"""What the build needs of a wordnet, read through `wn` once and then cached beside its database."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import wn
+
+from spacy_polysynset._shared.archive import Archive, write_archive
+from spacy_polysynset._shared.progress import track
+from spacy_polysynset._shared.ragged import Ragged
+from spacy_polysynset.building.wordnet.lexicons import open_wordnet
+from spacy_polysynset.errors import TableError
+
+# Places in `PARTS_OF_SPEECH`; satellites are adjectives.
+POS_NUMBERS = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}
+_LAYOUT = 1
+
+
+@dataclass(frozen=True)
+class Digest:
+    # Its specifier, language, label, licence and citation.
+    about: dict[str, Any]
+    # Per synset.
+    ilis: list[str]
+    pos: np.ndarray
+    glosses: list[str]
+    examples: list[list[str]]
+    related_values: np.ndarray
+    related_offsets: np.ndarray
+    # Per word: its lemma, then its irregular forms.
+    forms: list[list[str]]
+    # Per sense; a word's senses are in the wordnet's order.
+    sense_words: np.ndarray
+    sense_synsets: np.ndarray
+    sense_counts: np.ndarray
+
+    @property
+    def related(self) -> Ragged:
+        return Ragged(self.related_values, self.related_offsets)
+
+
+def read_wordnet(specifier: str) -> Digest:
+    wordnet = open_wordnet(specifier)
+    lexicon = wordnet.lexicons()[0]
+    about = {name: getattr(lexicon, name) for name in ("language", "label", "license", "citation")}
+    about["specifier"] = lexicon.specifier()
+    synsets = [synset for synset in wordnet.synsets() if synset.pos in POS_NUMBERS]
+    key = hashlib.sha256(f"{_LAYOUT}{about}{[s.id for s in synsets]}".encode()).hexdigest()
+    cache = wn.config.data_directory / "polysynset" / f"{key[:16]}.zip"
+    with suppress(OSError, TableError):
+        return Digest(**Archive.open(cache).section())
+    digest = _query(wordnet, synsets, about)
+    with suppress(OSError):
+        write_archive(cache, vars(digest))
+    return digest
+
+
+def _query(wordnet: wn.Wordnet, synsets: list[wn.Synset], about: dict[str, Any]) -> Digest:
+    numbers = {synset.id: number for number, synset in enumerate(synsets)}
+    glosses, examples, related = [], [], []
+    for synset in track(synsets, f"Reading the synsets of {about['specifier']}"):
+        glosses.append(synset.definition() or "")
+        examples.append(synset.examples())
+        related.append([numbers[s.id] for s in synset.get_related() if s.id in numbers])
+    forms: list[list[str]] = []
+    senses = []
+    for word in track(wordnet.words(), f"Reading the words of {about['specifier']}"):
+        for sense in word.senses():
+            number = numbers.get(sense.synset().id)
+            if number is not None:
+                senses.append((len(forms), number, sum(sense.counts())))
+                derived = [s.synset().id for s in sense.get_related("derivation", "pertainym")]
+                related[number] += [numbers[name] for name in derived if name in numbers]
+        forms.append([str(form) for form in word.forms()])
+    neighbours = Ragged.from_lists([sorted(set(others)) for others in related])
+    return Digest(
+        about,
+        [synset.ili or "" for synset in synsets],
+        np.array([POS_NUMBERS[synset.pos] for synset in synsets], np.int8),
+        glosses,
+        examples,
+        neighbours.values,
+        neighbours.offsets,
+        forms,
+        *np.array(senses, np.int32).reshape(-1, 3).T,
+    )

@@ -1,1 +1,0 @@
-"""From aligned shards to synsets."""

@@ -1,1 +1,0 @@
-"""Training the models that choose in context."""

@@ -1,0 +1,1 @@
+"""Choosing senses and translations for word ids. It knows nothing of spaCy."""

@@ -1,0 +1,75 @@
+"""What the translations of a text say of its senses. No aligner: nearness stands in for links."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spacy_polysynset._shared.ragged import expand
+from spacy_polysynset._shared.tally import pair_keys
+from spacy_polysynset.table.language import LanguagePart
+
+# A word's translation is this unlikely to be at the far end of the text, in log-odds.
+_DISTANCE_DECAY = 6.0
+# The odds that a word is translated by a member of its synset at all.
+_MEMBER_ODDS = 10.0
+# Added to the uses of a synset and of a word, so that one seen once is not trusted too far.
+_SYNSET_SMOOTHING, _WORD_SMOOTHING = 2, 5
+
+
+def places_in_docs(docs: np.ndarray) -> np.ndarray:
+    """Return each word's doc number, plus its relative place in that doc. `docs` is sorted."""
+    lengths = np.bincount(docs)
+    return docs + (np.arange(len(docs)) - (lengths.cumsum() - lengths)[docs]) / lengths[docs]
+
+
+@dataclass(frozen=True)
+class Translation:
+    """Word ids that end in a boundary, and for each the number of the doc that it translates."""
+
+    part: LanguagePart
+    words: np.ndarray
+    docs: np.ndarray
+
+    @cached_property
+    def _units(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Every word and phrase: its unit, its place, and how unlikely it is there by chance."""
+        lexicon = self.part.lexicon
+        units = lexicon.segment(self.words)
+        phrases = units.take(units.end - units.start > 1)
+        found = np.concatenate([lexicon.lemma_of[self.words], phrases.unit])
+        at = np.concatenate([np.arange(len(self.words)), phrases.start])
+        # Nearness, summed over a text, comes to about a quarter of its length.
+        rivals = np.bincount(self.docs)[self.docs[at]] / 4
+        surprise = self.part.total_uses / (self.part.uses[found] + _WORD_SMOOTHING) / rivals
+        return found, places_in_docs(self.docs)[at], surprise
+
+    def synset_odds(self, synsets: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Return how much each synset, wanted at a place, explains of the words near it."""
+        part, (units, found_places, surprise) = self.part, self._units
+        members, at, _ = expand(*part.units.searchsorted([units, units + 1]))
+        found = part.synsets[members]
+        shares = part.counts[members] / (part.synset_counts[found] + _SYNSET_SMOOTHING)
+        wanted, hits, nearness = _meet(synsets, places, found, found_places[at])
+        odds = nearness * (shares * surprise[at])[hits]
+        return _MEMBER_ODDS * np.bincount(wanted, odds, len(synsets))
+
+    def concept_nearness(self, concepts: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Return how near its place, from 0 to 1, is a word that a wordnet lists for a concept."""
+        units, found_places, _ = self._units
+        found = self.part.concepts.take(units)
+        wanted, _, nearness = _meet(concepts, places, found.values, found_places[found.owners])
+        nearest = np.zeros(len(concepts))
+        np.maximum.at(nearest, wanted, nearness)
+        return nearest
+
+
+def _meet(
+    wanted: np.ndarray, places: np.ndarray, found: np.ndarray, found_places: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pair the equal items of one doc. Return their indices in both lists, and their nearness."""
+    keys, found_keys = pair_keys(places, wanted), pair_keys(found_places, found)
+    order = found_keys.argsort(kind="stable")
+    hits, owners, _ = expand(*found_keys[order].searchsorted([keys, keys + 1]))
+    hits = order[hits]
+    return owners, hits, np.exp(-_DISTANCE_DECAY * abs(places[owners] - found_places[hits]))

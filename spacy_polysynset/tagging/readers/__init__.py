@@ -1,0 +1,1 @@
+"""What turns a context into scores for the options of a word."""

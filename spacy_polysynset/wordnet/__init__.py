@@ -1,1 +1,0 @@
-"""WordNet, through `wn`. Only building and evaluation import this; tagging never does."""

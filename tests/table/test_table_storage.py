@@ -1,0 +1,94 @@
+"""The stored table: what it holds, and what happens when it is not whole."""
+
+import io
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+from build_corpora import EXAMPLE, example_rows
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from spacy_polysynset import Table, build
+from spacy_polysynset._shared.archive import Archive, archive_bytes
+from spacy_polysynset.errors import TableError
+
+
+@pytest.fixture(scope="module")
+def content(example_table):
+    return Table(example_table).to_bytes()
+
+
+def test_a_table_holds_only_json_and_plain_arrays_and_no_sentence_or_path(content):
+    text = ""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for name in archive.namelist():
+            if name.endswith(".json"):
+                text += json.dumps(json.loads(archive.read(name)), ensure_ascii=False).lower()
+            else:
+                assert np.load(archive.open(name), allow_pickle=False).dtype == np.uint8
+    assert "ufer" in text
+    assert str(EXAMPLE.parent).lower() not in text
+    sentences = [sentence for row in example_rows("en", "de", "fr") for sentence in row.values()]
+    assert not [s for s in sentences if len(s.split()) > 3 and s.lower().rstrip(".?!") in text]
+
+
+def test_a_table_survives_disk_bytes_and_processes(content, tmp_path):
+    table = Table.from_bytes(content)
+    table.to_disk(tmp_path / "copy")
+    for copy in (Table(tmp_path / "copy"), pickle.loads(pickle.dumps(table))):
+        assert [s.counts for s in copy.values()] == [s.counts for s in table.values()]
+
+
+@given(st.data())
+def test_any_changed_byte_or_cut_is_reported_on_opening(content, data):
+    # The zip's directory is at the end, and is read before any checksum.
+    place = data.draw(
+        st.integers(0, len(content) - 1) | st.integers(-6000, -1) | st.integers(0, 99)
+    )
+    changed = bytearray(content)
+    changed[place] ^= data.draw(st.integers(1, 255))
+    for damaged in (bytes(changed), content[:place]):
+        with pytest.raises(TableError, match="is damaged"):
+            Table.from_bytes(damaged)
+
+
+def test_a_newer_table_is_neither_read_nor_replaced(content, tmp_path):
+    entries = Archive(content, "").section()
+    entries["meta"]["format"] += 1
+    (tmp_path / "table.zip").write_bytes(newer := archive_bytes(entries))
+    for use in (Table, lambda folder: build(EXAMPLE, folder)):
+        with pytest.raises(TableError, match="Upgrade spacy-polysynset"):
+            use(tmp_path)
+    assert (tmp_path / "table.zip").read_bytes() == newer
+
+
+def test_a_missing_table_is_named(tmp_path):
+    with pytest.raises(TableError, match="nowhere does not exist"):
+        Table(tmp_path / "nowhere")
+    with pytest.raises(TableError, match="is not a table"):
+        Table(tmp_path)
+
+
+@given(
+    arrays.arrays(
+        arrays.integer_dtypes() | arrays.floating_dtypes() | arrays.boolean_dtypes(),
+        arrays.array_shapes(min_side=0),
+    )
+)
+def test_arrays_come_back_as_they_were_stored(array):
+    stored = Archive(archive_bytes({"array": array}), "")["array"]
+    assert stored.dtype.name == array.dtype.name
+    np.testing.assert_array_equal(stored, array)
+
+
+def test_a_label_names_the_first_members_of_three_languages():
+    table = Table()
+    for synset_id in list(table)[::500]:
+        synset, names = table[synset_id], table.label(synset_id).split(" | ")
+        firsts = [members[0] for members in synset.members.values() if members]
+        assert len(names) == min(3, len(firsts))
+        assert set(names) <= set(firsts)
