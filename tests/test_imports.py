@@ -4,58 +4,61 @@ import ast
 from graphlib import TopologicalSorter
 
 import pytest
-from conftest import ROOT
 
-PACKAGE = ROOT / "spacy_polysynset"
+PACKAGE = "spacy_polysynset"
+SERVE_ALL = {"_shared", "errors"}
+TAGGING_SIDE = {"table", "tagging", "component", "features", "display"}
 # Each part, and the other parts that it may import. `table` defines what build and pipe share.
 MAY_IMPORT = {
+    "errors": set(),
+    "_shared": set(),
+    "table": set(),
+    "tagging": {"table"},
+    "component": {"table", "tagging"},
+    "features": {"table", "component"},
+    "display": {"table", "component"},
     "corpus": set(),
     "align": {"corpus"},
-    "settings": {"corpus", "align"},
-    "table": set(),
-    "wordnet": {"table"},
-    "induce": {"corpus", "align", "settings", "wordnet", "table"},
-    "rank": {"corpus", "settings", "induce", "wordnet", "table"},
-    "concordance": {"corpus", "induce", "table"},
-    "builder": {"corpus", "settings", "induce", "rank", "wordnet", "table", "concordance"},
-    "component": {"table"},
-    "features": {"component", "table"},
-    "display": {"component", "table"},
-    "file_tagging": {"corpus", "component", "table"},
-    "export": {"concordance", "table"},
-    "web": {"concordance", "component", "export", "table"},
-    "evaluate": {
-        *("corpus", "align", "settings", "wordnet", "table", "builder", "features", "export")
-    },
+    "concordance": {"table"},
+    "building": {"corpus", "align", "table", "tagging", "concordance"},
+    "file_tagging": {"corpus", "table", "component"},
+    "export": {"table", "concordance"},
+    "web": {"table", "component", "concordance", "export"},
+    "evaluate": {"corpus", "align", "table", "building", "features", "export"},
     "cli": {
-        *("corpus", "align", "settings", "concordance", "builder"),
+        *("corpus", "align", "table", "concordance", "building"),
         *("file_tagging", "export", "web", "evaluate"),
     },
 }
-# The other modules at the top serve every part, and may import none.
-SHARED = sorted({path.stem for path in PACKAGE.glob("[!_]*.py")} - MAY_IMPORT.keys())
 
 
-def imported_parts(*paths):
+def imported(*paths):
+    """The dotted names that these files import, each as a list."""
     names = []
     for node in (node for path in paths for node in ast.walk(ast.parse(path.read_text("utf-8")))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             names += [(prefix + alias.name).split(".") for alias in node.names]
-    return {name[1] for name in names if name[0] == PACKAGE.name} - set(SHARED)
+    return names
 
 
-def test_every_folder_has_a_place_in_a_flow_without_circles():
-    folders = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
-    assert folders <= set(TopologicalSorter(MAY_IMPORT).static_order())
+def test_every_part_has_a_place_in_a_flow_without_circles(root):
+    folders = {path.parent.name for path in (root / PACKAGE).glob("*/__init__.py")}
+    modules = {path.stem for path in (root / PACKAGE).glob("[!_]*.py")}
+    assert folders | modules == set(TopologicalSorter(MAY_IMPORT).static_order())
 
 
-@pytest.mark.parametrize("part", [*MAY_IMPORT, *SHARED])
-def test_a_part_imports_only_from_earlier_ones(part):
-    paths = [*(PACKAGE / part).rglob("*.py")] or [PACKAGE / f"{part}.py"]
-    assert imported_parts(*paths) <= {part, *MAY_IMPORT.get(part, ())}
+def test_tagging_needs_nothing_from_the_build():
+    assert set().union(*(MAY_IMPORT[part] for part in TAGGING_SIDE)) <= TAGGING_SIDE
 
 
-def test_only_writing_a_concordance_needs_the_build():
-    reading = [path for path in (PACKAGE / "concordance").glob("*.py") if path.stem != "writing"]
-    assert imported_parts(*reading) == {"concordance", "table"}
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_a_part_imports_only_from_earlier_ones(root, part):
+    paths = [*(root / PACKAGE / part).rglob("*.py")] or [root / PACKAGE / f"{part}.py"]
+    parts = {name[1] for name in imported(*paths) if name[0] == PACKAGE}
+    assert parts <= {part, *SERVE_ALL, *MAY_IMPORT[part]}
+
+
+def test_tests_share_helpers_only_through_fixtures(root):
+    paths = [*(root / "tests").rglob("*.py")]
+    assert not {name[0] for name in imported(*paths)} & {"tests", *(path.stem for path in paths)}

@@ -11,12 +11,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
-from build_corpora import EXAMPLE, example_rows, made_up, translations, word, write
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_polysynset.induce import contexts
 
 from spacy_polysynset import PolysynsetError, Settings, Table, build
+from spacy_polysynset.building.context import contexts
 from spacy_polysynset.building.shards import writing as sharding
 from spacy_polysynset.building.shards.repeats import SeenPairs
 from spacy_polysynset.cli import main
@@ -26,13 +25,17 @@ from spacy_polysynset.corpus.tokens import Tokenizer
 TWO = "en", "de"
 
 
+def translations(table, text, source, target):
+    return {member for synset in table.lookup(text, source) for member in synset.members[target]}
+
+
 @pytest.fixture(autouse=True)
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture
-def table_of(tmp_path_factory):
+def table_of(write, tmp_path_factory):
     def table_of(rows, overrides=None, **options):
         folder = tmp_path_factory.mktemp("build")
         settings = Settings.load(None, {"corpus.seed_alignment": False} | (overrides or {}))
@@ -56,8 +59,8 @@ def command(monkeypatch, capsys):
     return command
 
 
-def test_the_command_builds_reports_and_leaves_only_its_outputs(command):
-    status, messages = command(EXAMPLE, "-o", "table", "--pivot", "de", "--langs", "en,de")
+def test_the_command_builds_reports_and_leaves_only_its_outputs(example_corpus, command):
+    status, messages = command(example_corpus, "-o", "table", "--pivot", "de", "--langs", "en,de")
     assert status == 0
     assert "Rows: 96" in messages
     assert re.search(r"[\d.]+% hold a phrase", messages)
@@ -66,7 +69,7 @@ def test_the_command_builds_reports_and_leaves_only_its_outputs(command):
     assert left == ["table", "table.concordance.sqlite", "table/table.zip"]
 
 
-def test_raw_and_tokenised_corpora_give_the_same_table(table_of):
+def test_raw_and_tokenised_corpora_give_the_same_table(example_rows, table_of):
     extra = {"en": "The bank's money isn't here.", "fr": "L'argent qu'il a n'est pas ici."}
     raw = [*example_rows("en", "fr"), extra]
     expected = table_of(raw)
@@ -116,14 +119,14 @@ def test_contexts_read_in_pieces_equal_those_read_at_once(example_table, monkeyp
         np.testing.assert_array_equal(found, expected)
 
 
-def test_a_second_process_changes_nothing(tmp_path, monkeypatch):
+def test_a_second_process_changes_nothing(made_up, write, tmp_path, monkeypatch):
     monkeypatch.setattr(sharding, "SHARD_ROWS", 20)
     corpus = write(tmp_path / "corpus", made_up(150, ("en", "de", "fr")))
     one, two = (build(corpus, tmp_path / str(n), threads=n).to_bytes() for n in (1, 2))
     assert one == two
 
 
-def test_a_repeated_pair_counts_once_whatever_its_case_or_shard(table_of, monkeypatch):
+def test_a_repeated_pair_counts_once_whatever_its_case_or_shard(made_up, table_of, monkeypatch):
     monkeypatch.setattr(sharding, "SHARD_ROWS", 100)
     rows = made_up(100, TWO)
     loud = [{k: text.upper().replace(".", "!") for k, text in row.items()} for row in rows[:30]]
@@ -151,7 +154,7 @@ def test_chunks_are_split_as_python_splits_them(texts):
     ]
 
 
-def test_empty_sides_and_long_sentences_are_skipped_and_counted(table_of):
+def test_empty_sides_and_long_sentences_are_skipped_and_counted(made_up, table_of):
     odd = [{"en": "alone"}, {"en": "a " * 151, "de": "b"}, {"en": "x" * 9000, "de": "c"}]
     report = table_of([*odd, *made_up(60, TWO)]).meta["report"]
     assert report["rows"] == 60
@@ -162,7 +165,9 @@ def test_empty_sides_and_long_sentences_are_skipped_and_counted(table_of):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_pivot_finds_the_translations_when_rows_lack_languages(table_of, seed, monkeypatch):
+def test_any_pivot_finds_the_translations_when_rows_lack_languages(
+    made_up, word, table_of, seed, monkeypatch
+):
     monkeypatch.setattr(sharding, "SHARD_ROWS", 130)
     rng, languages = random.Random(seed), ["en", "de", "es"]
     rows = made_up(400, seed=seed)
@@ -178,7 +183,7 @@ def test_any_pivot_finds_the_translations_when_rows_lack_languages(table_of, see
         assert synset.members == {k: [word(concept, k)] for k in languages}
 
 
-def test_several_corpora_with_different_languages_make_one_table():
+def test_several_corpora_with_different_languages_make_one_table(made_up, word, write):
     write(Path("a"), made_up(150, TWO), "manual")
     write(Path("b"), made_up(120, ("en", "es"), seed=1), "shop")
     table = build(["a", "b/shop.en", "b/shop.es"], "table")
@@ -189,26 +194,26 @@ def test_several_corpora_with_different_languages_make_one_table():
     assert len(table) == len({synset.members["en"][0] for synset in table.values()})
 
 
-def test_a_name_s_acronym_is_no_translation_of_one_of_its_words(table_of):
+def test_a_name_s_acronym_is_no_translation_of_one_of_its_words(made_up, table_of):
     usual, named = ({"en": "agency", "de": german} for german in ("Behörde", "EBWE"))
     rows = made_up(1500, TWO, special=[usual] * 39 + [named])
     assert sum("EBWE" in row["de"] for row in rows) >= 8
     assert translations(table_of(rows), "agency", "en", "de") == {"Behörde"}
 
 
-def test_a_corpus_in_an_archive_builds():
+def test_a_corpus_in_an_archive_builds(made_up, write):
     with zipfile.ZipFile("corpus.zip", "w") as archive:
         for path in write(Path("in"), made_up(80, TWO)).iterdir():
             archive.write(path)
     assert build("corpus.zip", "packed") == build("in", "plain")
 
 
-def test_two_languages_are_enough_to_tell_senses_apart(table_of):
+def test_two_languages_are_enough_to_tell_senses_apart(example_rows, table_of):
     table = table_of(example_rows("en", "de"))
     assert {synset.members["de"][0] for synset in table.lookup("bank", "en")} == {"Bank", "Ufer"}
 
 
-def test_given_links_replace_the_aligner(table_of):
+def test_given_links_replace_the_aligner(made_up, word, table_of):
     # These links swap two words, which no aligner would do.
     pair, rows = [word(0, "en"), word(1, "en")], made_up(200, TWO)
     with Path("links").open("w") as links:
@@ -223,7 +228,7 @@ def test_given_links_replace_the_aligner(table_of):
     assert translations(table, word(2, "en"), "en", "de") == {word(2, "de")}
 
 
-def test_conllu_lemmas_are_used():
+def test_conllu_lemmas_are_used(made_up):
     special = [{"en": "wug", "de": "gorp"}, {"en": "blicket", "de": "gorp"}]
     rows = made_up(200, TWO, special=special)
     for language in TWO:
@@ -236,41 +241,46 @@ def test_conllu_lemmas_are_used():
     assert build(list(Path().glob("*.conllu")), "table").lemma("blicket", "en") == "wug"
 
 
-def switched(table_of, name, special, **others):
-    rows = made_up(400, special=[dict(zip(("en", "de", "es"), s, strict=True)) for s in special])
-    others = {f"merge.{key}": value for key, value in others.items()}
-    return [table_of(rows, {f"merge.{name}": value, **others}) for value in (True, False)]
+@pytest.fixture
+def switched(made_up, table_of):
+    def switched(name, special, **others):
+        groups = [dict(zip(("en", "de", "es"), words, strict=True)) for words in special]
+        rows = made_up(400, special=groups)
+        others = {f"merge.{key}": value for key, value in others.items()}
+        return [table_of(rows, {f"merge.{name}": value, **others}) for value in (True, False)]
+
+    return switched
 
 
-def test_the_inflections_switch(table_of):
+def test_the_inflections_switch(switched):
     special = [("mouse", "Maus", "ratón"), ("mice", "Mäuse", "ratones")]
-    on, off = switched(table_of, "inflections", special)
+    on, off = switched("inflections", special)
     assert (on.lemma("mice", "en"), off.lemma("mice", "en")) == ("mouse", "mice")
 
 
-def test_the_paradigms_switch(table_of):
+def test_the_paradigms_switch(word, switched):
     stems = [(word(n, "en"), word(n, "de"), word(n, "es")) for n in range(100, 108)]
     special = [*stems, *((en, de + "en", es) for en, de, es in stems)]
-    tables = switched(table_of, "paradigms", special, inflections=False)
+    tables = switched("paradigms", special, inflections=False)
     merged = [
         sum(t.lemma(de, "de") == t.lemma(de + "en", "de") for _, de, _ in stems) for t in tables
     ]
     assert merged == [8, 0]
 
 
-def test_the_synonyms_switch(table_of):
-    on, off = switched(table_of, "synonyms", [("wug", "gorp", "fep"), ("wug", "blick", "fep")])
+def test_the_synonyms_switch(switched):
+    on, off = switched("synonyms", [("wug", "gorp", "fep"), ("wug", "blick", "fep")])
     assert on.lookup("gorp", "de") == on.lookup("blick", "de") != []
     assert off.lookup("gorp", "de")[0] != off.lookup("blick", "de")[0]
 
 
-def test_the_across_pivots_switch(table_of):
-    on, off = switched(table_of, "across_pivots", [("wug", "gorp", "fep"), ("dax", "gorp", "fep")])
+def test_the_across_pivots_switch(switched):
+    on, off = switched("across_pivots", [("wug", "gorp", "fep"), ("dax", "gorp", "fep")])
     assert on.lookup("wug", "en") == on.lookup("dax", "en") != []
     assert off.lookup("wug", "en")[0] != off.lookup("dax", "en")[0]
 
 
-def test_the_bytes_depend_on_neither_threads_nor_hash_seed_nor_place():
+def test_the_bytes_depend_on_neither_threads_nor_hash_seed_nor_place(example_rows, made_up, write):
     script = (
         "import sys, spacy_polysynset.building.shards.writing as e, spacy_polysynset.cli as c;"
         "e.SHARD_ROWS = 100; c.main()"
@@ -287,14 +297,14 @@ def test_the_bytes_depend_on_neither_threads_nor_hash_seed_nor_place():
     assert contents[0] == contents[1]
 
 
-def test_ids_follow_content_and_not_frequency_or_order(table_of):
+def test_ids_follow_content_and_not_frequency_or_order(made_up, table_of):
     first, second = (table_of(made_up(150, seed=seed)) for seed in (1, 2))
     assert len(first) == 40
     for synset in first.values():
         assert second[synset.id].members == synset.members
 
 
-def test_a_rebuild_with_other_data_keeps_the_ids():
+def test_a_rebuild_with_other_data_keeps_the_ids(made_up, word, write):
     old, new = ({"en": "wug", "de": de, "es": "fep"} for de in ("gorp", "blick"))
     write(Path("in"), made_up(200, special=[old, old, new]))
     before = build("in", "table")
@@ -306,27 +316,29 @@ def test_a_rebuild_with_other_data_keeps_the_ids():
     assert before.lookup(word(0, "en"), "en")[0].id not in after
 
 
-NO_PAIR = [{"es": "solo"}, *made_up(60, TWO)]
 DEGENERATE = {
     "one row": [{"en": "Good morning, friends.", "de": "Guten Morgen, Freunde."}],
     "one word": [{"en": "house", "de": "Haus"}],
-    "one word a row": [{k: word(n, k) for k in TWO} for n in range(30)],
     "punctuation": [{"en": "." * n, "de": "!" * n} for n in range(1, 9)],
     "numbers": [{"en": f"{n} {n + 1}", "de": f"{n + 1} {n}"} for n in range(20)],
     "identical rows": [{"en": "The bank opens.", "de": "Die Bank öffnet."}] * 50,
-    "identical sides": [{"en": row["en"], "de": row["en"]} for row in made_up(30)],
     "one translation": [{"en": f"house {n}", "de": f"Haus {n}"} for n in range(30)],
     "function words": [{"en": "the of " * n, "de": "der von " * n} for n in range(1, 20)],
-    "a language without a pair": NO_PAIR,
-    "a language of one row": [{"en": "hello", "es": "hola"}, *made_up(60, TWO)],
-    "a language of punctuation": [row | {"es": "?"} for row in made_up(60, TWO)],
-    "a pivot of punctuation": [row | {"en": "?"} for row in made_up(60, TWO)],
     "invisible text": [{"en": "\u200b \u00ad", "de": f"\ufeff {n}"} for n in range(9)],
+}
+# Each changes 60 rows of made-up words.
+SPOILT = {
+    "one word a row": lambda rows: [{k: row[k].split()[0] for k in TWO} for row in rows],
+    "identical sides": lambda rows: [{"en": row["en"], "de": row["en"]} for row in rows],
+    "a language without a pair": lambda rows: [{"es": "solo"}, *rows],
+    "a language of one row": lambda rows: [{"en": "hello", "es": "hola"}, *rows],
+    "a language of punctuation": lambda rows: [row | {"es": "?"} for row in rows],
+    "a pivot of punctuation": lambda rows: [row | {"en": "?"} for row in rows],
 }
 
 
-def assert_table_or_one_line(command, rows):
-    status, messages = command(write(Path("in"), rows), "-o", "table")
+def assert_table_or_one_line(command, folder, rows):
+    status, messages = command(folder, "-o", "table")
     if status:
         assert re.fullmatch(r"Error: .+\.\n", messages)
         assert [path.name for path in Path().iterdir()] == ["in"]
@@ -338,13 +350,14 @@ def assert_table_or_one_line(command, rows):
             assert all(span._.polysynset in pipe.table for span in doc._.polysynsets)
 
 
-@pytest.mark.parametrize("name", DEGENERATE)
-def test_a_degenerate_corpus_gives_a_table_or_one_line(command, name):
-    assert_table_or_one_line(command, DEGENERATE[name])
+@pytest.mark.parametrize("name", [*DEGENERATE, *SPOILT])
+def test_a_degenerate_corpus_gives_a_table_or_one_line(made_up, write, command, name):
+    rows = DEGENERATE[name] if name in DEGENERATE else SPOILT[name](made_up(60, TWO))
+    assert_table_or_one_line(command, write(Path("in"), rows), rows)
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_random_corpus_gives_a_table_or_one_line(command, seed):
+def test_a_random_corpus_gives_a_table_or_one_line(write, command, seed):
     rng = random.Random(seed)
     known = "house Haus bank the der a 7 . , 's é 😀 x-y NATO go went"
     words = rng.sample(known.split(), 3 + seed)
@@ -352,7 +365,7 @@ def test_a_random_corpus_gives_a_table_or_one_line(command, seed):
         {k: " ".join(rng.choices(words, k=rng.randrange(5))) for k in ("en", "de", "es")}
         for _ in range(rng.choice([3, 10, 40, 150]))
     ]
-    assert_table_or_one_line(command, rows)
+    assert_table_or_one_line(command, write(Path("in"), rows), rows)
 
 
 @pytest.mark.parametrize(
@@ -363,22 +376,25 @@ def test_a_random_corpus_gives_a_table_or_one_line(command, seed):
         ({"c.en": "a\n", "c.side2": "b\n"}, [], "c.side2: the name holds no known language"),
         ({"c.en": "a\n", "c.de": "b\n"}, ["--pivot", "fr"], "'fr' is not among .*en, de"),
         ({}, ["missing.en", "missing.de"], "missing.en"),
-        ({}, [EXAMPLE, "--set", "merge.sinonyms=false"], "merge.sinonyms: no such setting"),
-        ({}, [EXAMPLE, "--set", "merge.max_senses=0"], "merge.max_senses: "),
-        ({}, [EXAMPLE, "--set", "synonyms"], "expected the form"),
-        ({}, [EXAMPLE, "--config", "missing.cfg"], "missing.cfg"),
+        ({}, ["EXAMPLE", "--set", "merge.sinonyms=false"], "merge.sinonyms: no such setting"),
+        ({}, ["EXAMPLE", "--set", "merge.max_senses=0"], "merge.max_senses: "),
+        ({}, ["EXAMPLE", "--set", "synonyms"], "expected the form"),
+        ({}, ["EXAMPLE", "--config", "missing.cfg"], "missing.cfg"),
     ],
 )
-def test_bad_input_gets_one_line_and_writes_nothing(command, files, options, message):
+def test_bad_input_gets_one_line_and_writes_nothing(
+    example_corpus, command, files, options, message
+):
     for name, text in files.items():
         Path(name).write_text(text)
+    options = [example_corpus if option == "EXAMPLE" else option for option in options]
     status, messages = command(*files, *options, "-o", "table")
     assert status == 1
     assert re.fullmatch(f"Error: .*{message}.*\n", messages)
     assert {path.name for path in Path().iterdir()} == set(files)
 
 
-def test_options_override_a_config_file_as_windows_saves_it(command):
+def test_options_override_a_config_file_as_windows_saves_it(made_up, write, command):
     Path("my.cfg").write_bytes('\ufeff[corpus]\r\npivot = "es"\r\nmax_length = 9\r\n'.encode())
     folder = write(Path("in"), made_up(60))
     assert command(folder, "-o", "table", "--config", "my.cfg", "--pivot", "de")[0] == 0
@@ -386,19 +402,19 @@ def test_options_override_a_config_file_as_windows_saves_it(command):
     assert (stored["pivot"], stored["max_length"]) == ("de", 9)
 
 
-def test_a_weight_for_no_corpus_is_pointed_out(command):
+def test_a_weight_for_no_corpus_is_pointed_out(made_up, write, command):
     folder = write(Path("in"), made_up(60, TWO), "manual")
     _, messages = command(folder, "-o", "table", "--set", 'corpus.weights={"manuel": 2}')
     assert "'manuel' is unused. The corpora are: manual." in messages
 
 
-def test_keywords_override_settings_and_are_checked():
+def test_keywords_override_settings_and_are_checked(example_corpus):
     settings = Settings.load(None, {"corpus.pivot": "fr", "merge.max_senses": 3})
-    table = build(EXAMPLE, "table", pivot="de", langs=["en", "de"], settings=settings)
+    table = build(example_corpus, "table", pivot="de", langs=["en", "de"], settings=settings)
     assert table.languages == ["de", "en"]
     assert table.meta["settings"]["merge"]["max_senses"] == 3
     with pytest.raises(PolysynsetError, match="threads"):
-        build(EXAMPLE, "table", threads=-1)
+        build(example_corpus, "table", threads=-1)
 
 
 def test_europarl_in_four_languages(data):

@@ -9,10 +9,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from build_corpora import made_up, write
 
-from spacy_polysynset import PolysynsetError, Settings, Table, build, builder
+from spacy_polysynset import PolysynsetError, Settings, Table, build
 from spacy_polysynset._shared.subprocesses import Subprocess
+from spacy_polysynset.building import builder
 from spacy_polysynset.concordance import Concordance
 
 resource = pytest.importorskip("resource")
@@ -22,7 +22,7 @@ OUTPUTS = ["table", "table.concordance.sqlite", "table/table.zip"]
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def built(made_up, write, tmp_path_factory):
     """An old output, a new corpus, and the table that a build of it over the old one gives."""
     folder = tmp_path_factory.mktemp("built")
     build(write(folder / "old", made_up(60, TWO)), folder / "table")
@@ -77,7 +77,7 @@ def test_an_interrupted_build_resumes(corpus, built, monkeypatch):
     assert files() == OUTPUTS
 
 
-def test_changed_input_is_read_again(corpus, tmp_path_factory, monkeypatch):
+def test_changed_input_is_read_again(made_up, write, corpus, tmp_path_factory, monkeypatch):
     changing = write(tmp_path_factory.mktemp("changing"), made_up(70, TWO))
     build_until(monkeypatch, "count_proto_synsets", changing, "table")
     write(changing, made_up(80, TWO))

@@ -2,7 +2,6 @@ import pickle
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +15,6 @@ from spacy_polysynset.tagging.readers.network import WordEncoder
 from spacy_polysynset.tagging.readers.passages import passage_ends
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
 # Apart from "bank", the corpus has none of their content words.
 WATER = "Otters swam towards the muddy bank."
 MONEY = "Investors withdrew deposits from the bankrupt bank."
@@ -39,23 +37,17 @@ def work(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def table(tmp_path_factory, work):
+def table(example_corpus, tmp_path_factory, work):
     folder = tmp_path_factory.mktemp("encoded") / "table"
-    arguments = ["build", CORPUS, "-o", folder, "--encoder", MODEL, "--work", work]
+    arguments = ["build", example_corpus, "-o", folder, "--encoder", MODEL, "--work", work]
     result = CliRunner().invoke(app, list(map(str, arguments)))
     assert result.exit_code == 0, result.output
     return folder
 
 
 @pytest.fixture(scope="module")
-def nlp(table):
+def nlp(pipeline, table):
     return pipeline(table, encoder=True)
-
-
-def pipeline(table, language="en", **config):
-    nlp = spacy.blank(language)
-    nlp.add_pipe("polysynset", config={"table": str(table), **config})
-    return nlp
 
 
 def candidates(doc):
@@ -75,7 +67,7 @@ def test_the_table_records_its_encoder(table):
     assert (about["model"], about["languages"]) == (MODEL, ["en"])
 
 
-def test_the_default_ranker_is_unchanged(table, example_table, nlp):
+def test_the_default_ranker_is_unchanged(pipeline, table, example_table, nlp):
     expected = candidates(pipeline(example_table)(WATER))
     assert candidates(pipeline(table)(WATER)) == expected != candidates(nlp(WATER))
 
@@ -89,13 +81,13 @@ def test_the_default_imports_no_runtime(table):
     subprocess.run([sys.executable, "-c", script, table], check=True)
 
 
-def test_only_the_languages_served_use_the_encoder(table, tmp_path):
+def test_only_the_languages_served_use_the_encoder(pipeline, example_corpus, table, tmp_path):
     text = "Un avocat mûr est sur la rive."
     default = candidates(pipeline(table, "fr")(text))
     assert default
     assert candidates(pipeline(table, "fr", encoder=True)(text)) == default
     settings = Settings.load(None, {"encoder.languages": ["fr", "en"]})
-    built = build(CORPUS, tmp_path / "both", encoder=MODEL, settings=settings)
+    built = build(example_corpus, tmp_path / "both", encoder=MODEL, settings=settings)
     assert built.meta["encoder"]["languages"] == ["en", "fr"]
     assert candidates(pipeline(tmp_path / "both", "fr", encoder=True)(text))
 
@@ -116,21 +108,23 @@ def test_saved_and_pickled_pipelines_keep_the_encoder(nlp, tmp_path):
         assert candidates(copy(WATER)) == candidates(nlp(WATER))
 
 
-def test_a_folder_stands_for_the_hub_name(table, nlp, model_folder):
+def test_a_folder_stands_for_the_hub_name(pipeline, table, nlp, model_folder):
     assert candidates(pipeline(table, encoder=str(model_folder))(MONEY)) == candidates(nlp(MONEY))
 
 
-def test_a_rebuild_encodes_nothing_again(table, work, tmp_path, monkeypatch):
+def test_a_rebuild_encodes_nothing_again(example_corpus, table, work, tmp_path, monkeypatch):
     monkeypatch.delattr(WordEncoder, "read")
-    assert build(CORPUS, tmp_path / "table", encoder=MODEL, work=work) == Table(table)
+    assert build(example_corpus, tmp_path / "table", encoder=MODEL, work=work) == Table(table)
 
 
-def test_a_table_without_an_encoder_is_refused(example_table):
+def test_a_table_without_an_encoder_is_refused(pipeline, example_table):
     with pytest.raises(TableError, match="built without an encoder"):
         pipeline(example_table, encoder=True)
 
 
-def test_another_or_a_damaged_or_missing_encoder_is_refused(table, model_folder, tmp_path):
+def test_another_or_a_damaged_or_missing_encoder_is_refused(
+    pipeline, example_corpus, table, model_folder, tmp_path
+):
     other = shutil.copytree(model_folder, tmp_path / "other")
     tokenizer = other / "tokenizer.json"
     tokenizer.write_bytes(tokenizer.read_bytes().replace(b'"otter"', b'"otterx"'))
@@ -143,11 +137,11 @@ def test_another_or_a_damaged_or_missing_encoder_is_refused(table, model_folder,
     with pytest.raises(PolysynsetError, match=r"has no tokenizer\.json"):
         pipeline(table, encoder=str(other))
     with pytest.raises(PolysynsetError, match="cannot be reached"):
-        build(CORPUS, tmp_path / "table", encoder=tmp_path / "absent")
+        build(example_corpus, tmp_path / "table", encoder=tmp_path / "absent")
     assert not (tmp_path / "table").exists()
 
 
-def test_the_missing_extra_is_named(table, monkeypatch):
+def test_the_missing_extra_is_named(pipeline, table, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(MissingExtraError, match="encoder"):
         pipeline(table, encoder=True)

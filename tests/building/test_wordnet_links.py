@@ -5,8 +5,6 @@ from itertools import product
 import pytest
 import spacy
 import wn
-from build_corpora import write
-from conftest import ROOT
 from spacy.tokens import Doc
 
 from spacy_polysynset import PolysynsetError, build
@@ -57,21 +55,25 @@ def folder(tmp_path_factory):
     wn.config.data_directory = before
 
 
-def built(folder, name, wordnets):
-    return build(ROOT / "examples" / "corpus", folder / name, wordnets=wordnets, concordance=False)
+@pytest.fixture
+def built(example_corpus, folder):
+    def built(name, wordnets):
+        return build(example_corpus, folder / name, wordnets=wordnets, concordance=False)
+
+    return built
 
 
 @pytest.mark.parametrize("wordnets", [["tiny-en:1"], ["tiny-en:1", "tiny-fr:1"]])
-def test_each_sense_links_to_its_concept(folder, wordnets):
-    table = built(folder, "linked", wordnets)
+def test_each_sense_links_to_its_concept(built, wordnets):
+    table = built("linked", wordnets)
     links = {word: table.lookup(word, "de")[0].ilis[0][0] for word in ("Ufer", "Bank", "Taste")}
     assert links == {"Ufer": "i1", "Bank": "i2", "Taste": "i4"}
     assert table.lookup("Kartoffel", "de")[0].ilis == []
     assert "sloping" not in repr(table.archive.section())
 
 
-def test_tokens_get_concepts_in_every_language_and_by_their_part_of_speech(folder):
-    built(folder, "tagging", ["tiny-en:1"])
+def test_tokens_get_concepts_in_every_language_and_by_their_part_of_speech(built, folder):
+    built("tagging", ["tiny-en:1"])
     german, english = spacy.blank("de"), spacy.blank("en")
     for nlp in (german, english):
         nlp.add_pipe("polysynset", config={"table": str(folder / "tagging")})
@@ -84,13 +86,13 @@ def test_tokens_get_concepts_in_every_language_and_by_their_part_of_speech(folde
     ("wordnet", "message"),
     [("absent:1", "python -m wn download absent:1"), ("tiny-fr:1", r"pivot language \(en\)")],
 )
-def test_an_unusable_wordnet_is_named_before_any_work(folder, wordnet, message):
+def test_an_unusable_wordnet_is_named_before_any_work(built, folder, wordnet, message):
     with pytest.raises(PolysynsetError, match=message):
-        built(folder, "refused", [wordnet])
+        built("refused", [wordnet])
     assert not (folder / "refused").exists()
 
 
-def test_a_translation_decides_between_concepts_of_one_synset(folder):
+def test_a_translation_decides_between_concepts_of_one_synset(write, folder):
     # The two French words are used alike, so only the French wordnet tells them apart.
     things = ["plum", "cloud", "spoon", "lamp", "sock", "wheel", "brick", "moth"]
     rows = [
@@ -109,9 +111,9 @@ def test_a_translation_decides_between_concepts_of_one_synset(folder):
     assert found == ["i3", "i4"]
 
 
-def test_the_encoder_compares_a_context_with_glosses(folder):
+def test_the_encoder_compares_a_context_with_glosses(example_corpus, folder):
     build(
-        ROOT / "examples" / "corpus",
+        example_corpus,
         folder / "encoded",
         wordnets="tiny-en:1",
         encoder="Xenova/all-MiniLM-L6-v2",

@@ -2,9 +2,7 @@
 
 import subprocess
 import sys
-import unicodedata
 from itertools import islice
-from pathlib import Path
 
 import pytest
 import spacy
@@ -15,24 +13,17 @@ from spacy.tokens import Doc, Token
 
 from spacy_polysynset import PolysynsetError, Table
 
-CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
 RIVER = "They walked along the bank of the river."
 MONEY = "The bank lends money."
 
 
-def pipeline(table, lang="en", **config):
-    nlp = spacy.blank(lang)
-    nlp.add_pipe("polysynset", config={"table": str(table), **config})
-    return nlp
-
-
 @pytest.fixture(scope="module")
-def nlp(example_table):
+def nlp(pipeline, example_table):
     return pipeline(example_table)
 
 
 @pytest.fixture(scope="module")
-def french(example_table):
+def french(pipeline, example_table):
     return pipeline(example_table, "fr")
 
 
@@ -68,7 +59,7 @@ def test_languages_share_ids(nlp, french):
     assert french("Ils longent la rive.")[3]._.polysynset == nlp(RIVER)[4]._.polysynset != ""
 
 
-def test_without_context_the_most_frequent_sense_wins(example_table):
+def test_without_context_the_most_frequent_sense_wins(pipeline, example_table):
     plain = pipeline(example_table, context=False)
     first = Table(example_table).lookup("bank", "en")[0].id
     assert plain(RIVER)[4]._.polysynset == plain(MONEY)[1]._.polysynset == first
@@ -81,7 +72,7 @@ def test_unknown_and_function_words_are_untagged(nlp, text):
     assert {values(token) for token in nlp(text)} == {("", 0.0, (), "")}
 
 
-def test_abstaining_keeps_the_candidates_and_translations(example_table, nlp):
+def test_abstaining_keeps_the_candidates_and_translations(pipeline, example_table, nlp):
     shy = pipeline(example_table, threshold=1.0)
     doc = shy(RIVER)
     assert values(doc[4])[:3] == ("", 0.0, nlp(RIVER)[4]._.polysynset_candidates)
@@ -204,12 +195,12 @@ def test_add_pipe_refuses_bad_settings_at_once(example_table, lang, config, mess
     assert nlp.pipe_names == []
 
 
-def test_the_language_setting_overrides_the_pipelines(example_table, french):
+def test_the_language_setting_overrides_the_pipelines(pipeline, example_table, french):
     other = pipeline(example_table, "xx", language="fr")
     assert tags(other("la rive")) == tags(french("la rive")) != []
 
 
-def test_another_packages_extension_is_left_alone(example_table):
+def test_another_packages_extension_is_left_alone(pipeline, example_table):
     Token.set_extension("theirs", getter=len)
     try:
         with pytest.raises(PolysynsetError, match=r"token\._\.theirs"):
@@ -237,18 +228,10 @@ def test_a_blank_line_parts_a_phrase(nlp):
     assert [span.text for span in nlp("central\n\nbank")._.polysynsets] == ["bank"]
 
 
-def decomposed(text):
-    return unicodedata.normalize("NFD", text)
-
-
-def curly(text):
-    return text.replace("'", "’")
-
-
 @pytest.mark.parametrize("lang", ["en", "de", "fr"])
-def test_typography_changes_no_tag(example_table, lang):
+def test_typography_changes_no_tag(pipeline, example_lines, curly, decomposed, example_table, lang):
     nlp = pipeline(example_table, lang)
-    lines = (CORPUS / f"example.{lang}").read_text("utf-8").splitlines()
+    lines = example_lines(lang)
     plain = list(map(tags, nlp.pipe(lines)))
     for retype in (str.upper, curly, decomposed, lambda line: decomposed(curly(line).upper())):
         assert list(map(tags, nlp.pipe(map(retype, lines)))) == plain
@@ -294,7 +277,7 @@ def test_pipe_reads_a_stream_lazily(nlp):
     assert [doc.text for doc in islice(nlp.pipe(endless), 2)] == [RIVER] * 2
 
 
-def test_the_error_handler_gets_only_the_doc_at_fault(example_table):
+def test_the_error_handler_gets_only_the_doc_at_fault(pipeline, example_table):
     nlp, failed = pipeline(example_table), []
     nlp.set_error_handler(lambda name, pipe, docs, error: failed.append((name, docs)))
     docs = [nlp.make_doc(text) for text in (RIVER, "broken", MONEY)]

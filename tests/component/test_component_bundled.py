@@ -5,11 +5,10 @@ import re
 
 import pytest
 import spacy
-from conftest import ROOT
-from test_component import RIVER, curly, decomposed
 
 from spacy_polysynset import PolysynsetError
 
+RIVER = "They walked along the bank of the river."
 SENTENCES = {
     "en": "We don't know why the minister's café closed, and they won't say.",
     "de": "Die Bürger müssen für die größte Straße der Stadt zahlen.",
@@ -31,17 +30,13 @@ def units(doc):
     return [(span.label_, span._.polysynset_candidates) for span in doc._.polysynsets]
 
 
-def greek_capitals(text):
-    return decomposed(text).replace("\u0301", "").upper()
-
-
 @pytest.mark.parametrize("lang", SENTENCES)
-def test_typography_changes_no_tag(lang):
+def test_typography_changes_no_tag(curly, decomposed, lang):
     nlp, text = tagging(lang), SENTENCES[lang]
     expected = units(nlp(text))
     assert len(expected) >= 3
-    capitals = greek_capitals if lang == "el" else str.upper
-    for retyped in (capitals(text), curly(text), decomposed(text), decomposed(curly(text)).upper()):
+    capitals = (decomposed(text).replace("\u0301", "") if lang == "el" else text).upper()
+    for retyped in (capitals, curly(text), decomposed(text), decomposed(curly(text)).upper()):
         assert units(nlp(retyped)) == expected, retyped
 
 
@@ -84,13 +79,10 @@ def test_translate_goes_beyond_the_members_and_stays_a_distribution():
     assert 0.9 < sum(found.values()) <= 1 + 1e-6
 
 
-def test_pipe_parallel_tags_as_tag_parallel_does():
+def test_pipe_parallel_tags_as_tag_parallel_does(example_lines):
     nlp, chance = spacy.blank("en"), random.Random(0)
     pipe = nlp.add_pipe("polysynset")
-    english, *others = (
-        (ROOT / "examples/corpus" / f"example.{language}").read_text("utf-8").splitlines()
-        for language in ("en", "de", "fr")
-    )
+    english, *others = map(example_lines, ("en", "de", "fr"))
     spellings = [str, str, str.upper, lambda text: text.replace(" ", "  "), lambda text: ""]
     rows = [
         (

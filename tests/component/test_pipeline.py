@@ -12,10 +12,11 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
-from test_component import CORPUS, MONEY, RIVER, pipeline
 
 from spacy_polysynset import PolysynsetError, Table, build
 
+RIVER = "They walked along the bank of the river."
+MONEY = "The bank lends money."
 TEXT = "The central bank lends money. We walk along the bank of the river."
 
 
@@ -32,14 +33,14 @@ def units(doc):
 
 
 @pytest.fixture(scope="module")
-def nlp(example_table):
+def nlp(pipeline, example_table):
     return pipeline(example_table)
 
 
 @pytest.fixture(scope="module")
-def other_table(tmp_path_factory):
+def other_table(example_corpus, tmp_path_factory):
     folder = tmp_path_factory.mktemp("other") / "table"
-    build([CORPUS / "example.en", CORPUS / "example.fr"], folder)
+    build([example_corpus / "example.en", example_corpus / "example.fr"], folder)
     return folder
 
 
@@ -53,7 +54,7 @@ def table_of(nlp):
     return nlp.get_pipe("polysynset").table
 
 
-def test_a_saved_pipeline_needs_no_configured_table(nlp, own_table, tmp_path):
+def test_a_saved_pipeline_needs_no_configured_table(pipeline, nlp, own_table, tmp_path):
     pipeline(own_table).to_disk(tmp_path / "saved")
     shutil.rmtree(own_table)
     loaded = spacy.load(tmp_path / "saved")
@@ -63,7 +64,9 @@ def test_a_saved_pipeline_needs_no_configured_table(nlp, own_table, tmp_path):
     assert table_of(spacy.load(tmp_path / "saved")) == table_of(nlp)
 
 
-def test_the_saved_table_wins_unless_the_setting_is_overridden(own_table, other_table, tmp_path):
+def test_the_saved_table_wins_unless_the_setting_is_overridden(
+    pipeline, own_table, other_table, tmp_path
+):
     original = pipeline(own_table)
     original.to_disk(tmp_path / "saved")
     Table(other_table).to_disk(own_table)
@@ -72,14 +75,14 @@ def test_the_saved_table_wins_unless_the_setting_is_overridden(own_table, other_
     assert table_of(spacy.load(tmp_path / "saved", config=override)) == Table(other_table)
 
 
-def test_only_the_config_names_the_tables_folder(example_table, tmp_path):
+def test_only_the_config_names_the_tables_folder(pipeline, example_corpus, example_table, tmp_path):
     nlp = pipeline(example_table)
     nlp.to_disk(tmp_path)
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     folder = example_table.parent.name
     assert [path.name for path in files if folder.encode() in path.read_bytes()] == ["config.cfg"]
     assert {path.name for path in (tmp_path / "polysynset").iterdir()} == {"setting", "table.zip"}
-    assert str(CORPUS) not in str(Table(tmp_path / "polysynset").meta)
+    assert str(example_corpus) not in str(Table(tmp_path / "polysynset").meta)
     assert nlp.meta["labels"] == {"polysynset": []}
 
 
@@ -98,7 +101,7 @@ def test_loading_checks_the_table_and_the_language(nlp, tmp_path):
         spacy.load(tmp_path)
 
 
-def test_bytes_and_pickles_carry_the_table(nlp, own_table):
+def test_bytes_and_pickles_carry_the_table(pipeline, nlp, own_table):
     original = pipeline(own_table)
     content, pickled = original.to_bytes(), pickle.dumps(original)
     shutil.rmtree(own_table)
@@ -112,14 +115,14 @@ def test_a_pickle_registers_the_attributes_in_a_new_process(nlp):
     assert output.decode().strip() == nlp("money")[0]._.polysynset != ""
 
 
-def test_a_failed_load_keeps_the_table(example_table):
+def test_a_failed_load_keeps_the_table(pipeline, example_table):
     nlp = pipeline(example_table)
     with pytest.raises(PolysynsetError, match="not a saved"):
         nlp.get_pipe("polysynset").from_bytes(b"nonsense")
     assert table_of(nlp) == Table(example_table)
 
 
-def test_a_sourced_pipe_is_saved_with_its_table(nlp, own_table, tmp_path):
+def test_a_sourced_pipe_is_saved_with_its_table(pipeline, nlp, own_table, tmp_path):
     target = spacy.blank("en")
     target.add_pipe("polysynset", name="senses", source=pipeline(own_table))
     shutil.rmtree(own_table)
@@ -145,7 +148,7 @@ def test_a_pipe_may_wait_for_its_table(nlp, example_table, way):
     assert tags(waiting(TEXT)) == tags(nlp(TEXT))
 
 
-def test_a_new_table_replaces_all_of_the_old(example_table, other_table):
+def test_a_new_table_replaces_all_of_the_old(pipeline, example_table, other_table):
     nlp = pipeline(example_table)
     nlp(TEXT)
     nlp.get_pipe("polysynset").table = Table(other_table)
@@ -198,7 +201,7 @@ def test_tags_stay_on_their_tokens_through_retokenising(nlp):
     "method", [m for m in multiprocessing.get_all_start_methods() if m != "forkserver"]
 )
 @pytest.mark.filterwarnings("ignore:.*use of fork")
-def test_several_processes(nlp, own_table, monkeypatch, method):
+def test_several_processes(pipeline, nlp, own_table, monkeypatch, method):
     worker, texts = pipeline(own_table), [TEXT, "", MONEY, RIVER]
     shutil.rmtree(own_table)
     monkeypatch.setattr("spacy.language.mp", multiprocessing.get_context(method))
@@ -208,8 +211,8 @@ def test_several_processes(nlp, own_table, monkeypatch, method):
     ]
 
 
-def test_threads_share_one_pipe(nlp, example_table):
-    fresh, lines = pipeline(example_table), (CORPUS / "example.en").read_text().splitlines()
+def test_threads_share_one_pipe(pipeline, example_lines, nlp, example_table):
+    fresh, lines = pipeline(example_table), example_lines("en")
 
     def work(nlp, line):
         doc = nlp(line)
@@ -220,7 +223,7 @@ def test_threads_share_one_pipe(nlp, example_table):
     assert results == [work(nlp, line) for line in lines]
 
 
-def test_memory_zones_leave_nothing_stale(nlp, example_table):
+def test_memory_zones_leave_nothing_stale(pipeline, nlp, example_table):
     zoned = pipeline(example_table, spans_key="senses")
     expected, strings = tags(nlp(TEXT)), len(zoned.vocab.strings)
     for _ in range(2):
@@ -234,7 +237,7 @@ def test_memory_zones_leave_nothing_stale(nlp, example_table):
     assert tags(zoned(TEXT)) == expected
 
 
-def test_two_pipes_with_two_tables(nlp, example_table, other_table, tmp_path):
+def test_two_pipes_with_two_tables(pipeline, nlp, example_table, other_table, tmp_path):
     both, config = pipeline(example_table), {"table": str(other_table)}
     with pytest.raises(PolysynsetError, match="already writes"):
         both.add_pipe("polysynset", name="terms", config=config)
@@ -247,7 +250,7 @@ def test_two_pipes_with_two_tables(nlp, example_table, other_table, tmp_path):
     assert {"term_f", "polysynset_f"} <= set(both.evaluate([Example(both.make_doc(TEXT), doc)]))
 
 
-def test_a_span_group_is_optional_and_survives_a_plain_docbin(nlp, example_table):
+def test_a_span_group_is_optional_and_survives_a_plain_docbin(pipeline, nlp, example_table):
     assert not nlp(TEXT).spans
     doc = pipeline(example_table, spans_key="senses")(TEXT)
     [copy] = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("en").vocab)

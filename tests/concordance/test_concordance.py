@@ -13,9 +13,11 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_polysynset import PolysynsetError, Table, build, builder
+from spacy_polysynset import PolysynsetError, Table, build
+from spacy_polysynset.building import builder
+from spacy_polysynset.building import concordance as writing
 from spacy_polysynset.building.shards import writing as sharding
-from spacy_polysynset.concordance import Concordance, Concordancer, postings, writing
+from spacy_polysynset.concordance import Concordance, Concordancer, postings
 from spacy_polysynset.concordance.storage import concordance_path, pack, unpack
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"

@@ -9,28 +9,23 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 from spacy.util import registry
-from test_component import CORPUS, RIVER, pipeline
 
 from spacy_polysynset import PolysynsetError, Table
 from spacy_polysynset.evaluate import retrieval
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.features import bag_of_synsets, token_arrays
 
-CONFIG = CORPUS.parent.parent / "configs" / "textcat.cfg"
+RIVER = "They walked along the bank of the river."
 
 
 @pytest.fixture(scope="module")
-def nlp(example_table):
+def nlp(pipeline, example_table):
     return pipeline(example_table)
 
 
 @pytest.fixture(scope="module")
 def table(example_table):
     return Table(example_table)
-
-
-def lines(lang):
-    return (CORPUS / f"example.{lang}").read_text("utf-8").splitlines()
 
 
 def test_a_bag_sums_probabilities_and_counts_a_phrase_once(nlp, table):
@@ -45,8 +40,8 @@ def test_a_bag_sums_probabilities_and_counts_a_phrase_once(nlp, table):
     assert {ids[i]: bags[1, i] for i in bags.indices} == pytest.approx(expected)
 
 
-def test_bags_take_streams_spans_and_nothing(nlp, table):
-    texts = lines("en") * 3
+def test_bags_take_streams_spans_and_nothing(example_lines, nlp, table):
+    texts = example_lines("en") * 3
     bags = bag_of_synsets(nlp.pipe(texts), table)
     assert (bags[-1] != bag_of_synsets([nlp(texts[-1])], table)).nnz == 0
     doc = nlp(f"{texts[0]} {texts[1]}")
@@ -111,11 +106,13 @@ def test_training_on_untagged_docs_is_refused(nlp, layer):
         layer.begin_update([nlp.make_doc(RIVER)])
 
 
-def test_a_textcat_trained_on_english_classifies_french(example_table, tmp_path):
+def test_a_textcat_trained_on_english_classifies_french(
+    pipeline, example_lines, root, example_table, tmp_path
+):
     topics = {"MONEY": ("banque", "argent", "prêt"), "WATER": ("rive", "fleuve", "eau ")}
     rows = [
         (english, french, topic)
-        for english, french in zip(lines("en"), lines("fr"), strict=True)
+        for english, french in zip(example_lines("en"), example_lines("fr"), strict=True)
         for topic, words in topics.items()
         if any(word in french for word in words)
     ]
@@ -126,7 +123,8 @@ def test_a_textcat_trained_on_english_classifies_french(example_table, tmp_path)
         corpus.add(doc)
     corpus.to_disk(train := tmp_path / "train.spacy")
     paths = ["--paths.train", train, "--paths.dev", train, "--paths.table", example_table]
-    command = ["spacy", "train", CONFIG, "-o", tmp_path, *paths, "--training.max_steps", "100"]
+    config = root / "configs" / "textcat.cfg"
+    command = ["spacy", "train", config, "-o", tmp_path, *paths, "--training.max_steps", "100"]
     subprocess.run([sys.executable, "-m", *command], check=True)
 
     nlp = pipeline(tmp_path / "model-best" / "polysynset", "fr")

@@ -7,7 +7,6 @@ import zipfile
 
 import numpy as np
 import pytest
-from build_corpora import EXAMPLE, example_rows
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
@@ -22,7 +21,9 @@ def content(example_table):
     return Table(example_table).to_bytes()
 
 
-def test_a_table_holds_only_json_and_plain_arrays_and_no_sentence_or_path(content):
+def test_a_table_holds_only_json_and_plain_arrays_and_no_sentence_or_path(
+    example_corpus, example_rows, content
+):
     text = ""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         for name in archive.namelist():
@@ -31,7 +32,7 @@ def test_a_table_holds_only_json_and_plain_arrays_and_no_sentence_or_path(conten
             else:
                 assert np.load(archive.open(name), allow_pickle=False).dtype == np.uint8
     assert "ufer" in text
-    assert str(EXAMPLE.parent).lower() not in text
+    assert str(example_corpus.parent).lower() not in text
     sentences = [sentence for row in example_rows("en", "de", "fr") for sentence in row.values()]
     assert not [s for s in sentences if len(s.split()) > 3 and s.lower().rstrip(".?!") in text]
 
@@ -56,11 +57,11 @@ def test_any_changed_byte_or_cut_is_reported_on_opening(content, data):
             Table.from_bytes(damaged)
 
 
-def test_a_newer_table_is_neither_read_nor_replaced(content, tmp_path):
+def test_a_newer_table_is_neither_read_nor_replaced(example_corpus, content, tmp_path):
     entries = Archive(content, "").section()
     entries["meta"]["format"] += 1
     (tmp_path / "table.zip").write_bytes(newer := archive_bytes(entries))
-    for use in (Table, lambda folder: build(EXAMPLE, folder)):
+    for use in (Table, lambda folder: build(example_corpus, folder)):
         with pytest.raises(TableError, match="Upgrade spacy-polysynset"):
             use(tmp_path)
     assert (tmp_path / "table.zip").read_bytes() == newer
