@@ -15,7 +15,7 @@ from spacy_polysynset.align.bitext import Bitext, Links
 from spacy_polysynset.align.model import Language, Model, Stems, batches, check_bitext
 from spacy_polysynset.align.sample import draw_sample
 from spacy_polysynset.align.settings import AlignSettings
-from spacy_polysynset.align.sparse import Entries, Lexicon
+from spacy_polysynset.align.sparse import Affinities, Entries
 from spacy_polysynset.align.training import train_model
 from spacy_polysynset.align.words import find_stems, spell, used_words
 from spacy_polysynset.errors import PolysynsetError
@@ -130,7 +130,7 @@ class Aligner:
     @classmethod
     def _read(cls, stored: Mapping[str, np.ndarray]) -> Self:
         arrays = [stored[f"arr_{index}"] for index in range(13)]
-        model = Model(Language(*arrays[2:6]), Language(*arrays[6:10]), Lexicon(*arrays[10:]))
+        model = Model(Language(*arrays[2:6]), Language(*arrays[6:10]), Affinities(*arrays[10:]))
         if stored["aligner_format"] != FORMAT or not model.is_sound():
             raise ValueError("unknown format")
         settings = AlignSettings.model_validate_json(str(stored["settings"]))

@@ -19,10 +19,11 @@ from spacy_polysynset.align.simd import (
     store,
     transpose,
 )
-from spacy_polysynset.align.sparse import Lexicon, group
+from spacy_polysynset.align.sparse import Affinities, group
 
 # Words look related once this share of their letter pairs is common to both.
 LIKENESS_FLOOR = 0.15
+# The likeness of two words, by how many letter pairs they share and how many they have in all.
 _shared, _together = np.ogrid[:129, :257]
 _overlap = _shared / np.maximum(_together - _shared, 1)
 _LIKENESS = (np.interp(_overlap, [LIKENESS_FLOOR, 1], [0, 1]) ** 2).astype(np.float32)
@@ -45,7 +46,7 @@ class Tokens(NamedTuple):
 
 @kernel
 def look_up(
-    lexicon: Lexicon, source: Tokens, target: Tokens, width: int
+    lexicon: Affinities, source: Tokens, target: Tokens, width: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The lexicon's value for every pair of tokens, and where each source token's values start.
 

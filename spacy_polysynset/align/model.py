@@ -11,7 +11,7 @@ from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset.align.bitext import MAX_LENGTH, Bitext
 from spacy_polysynset.align.linking import Tokens, link_batch, look_up
 from spacy_polysynset.align.simd import LANES
-from spacy_polysynset.align.sparse import Lexicon
+from spacy_polysynset.align.sparse import Affinities
 from spacy_polysynset.errors import CorpusError
 
 # Jumps longer than this are all equally likely.
@@ -70,7 +70,7 @@ class Model:
 
     source: Language
     target: Language
-    lexicon: Lexicon
+    lexicon: Affinities
 
     def is_sound(self) -> bool:
         """Whether the compiled code, which checks no bounds, can be given these arrays."""

@@ -17,14 +17,14 @@ from spacy_polysynset.errors import CorpusError
 SHARD_LINES = 20_000
 
 
-class Encoder(Protocol):
+class LineTokenizer(Protocol):
     @property
     def forms(self) -> list[str]: ...
 
     def encode(self, texts: Iterable[str]) -> Ragged: ...
 
 
-class _Numbering(dict[str, int]):
+class _WordIds(dict[str, int]):
     def __missing__(self, word: str) -> int:
         self[word] = len(self)
         return self[word]
@@ -34,7 +34,7 @@ class SpaceTokenizer:
     """Splits at runs of whitespace, and changes nothing."""
 
     def __init__(self) -> None:
-        self._ids = _Numbering()
+        self._ids = _WordIds()
 
     @property
     def forms(self) -> list[str]:
@@ -50,7 +50,7 @@ class ParallelFiles(Sequence[Bitext]):
     def __init__(
         self,
         paths: Sequence[Path],
-        encoders: Sequence[Encoder],
+        tokenizers: Sequence[LineTokenizer],
         folder: Path,
         max_length: int,
         encoding: str | None = None,
@@ -61,14 +61,14 @@ class ParallelFiles(Sequence[Bitext]):
         self._max_length = max_length
         self._files: list[Path] = []
         for texts in track(_read_in_step(paths, encoding, languages), "Reading"):
-            source, target = (e.encode(side) for e, side in zip(encoders, texts, strict=True))
+            source, target = (e.encode(side) for e, side in zip(tokenizers, texts, strict=True))
             self._files.append(folder / f"{len(self._files)}.npz")
             np.savez(self._files[-1], source.values, source.offsets, target.values, target.offsets)
             self.lines += len(source)
             for reason, pairs in self._faults((source, target)).items():
                 self.skipped[reason] += int(pairs.sum())
         self.skipped = +self.skipped
-        self.words = encoders[0].forms, encoders[1].forms
+        self.words = tokenizers[0].forms, tokenizers[1].forms
 
     def __len__(self) -> int:
         return len(self._files)

@@ -16,7 +16,7 @@ class Entries(NamedTuple):
     values: np.ndarray
 
 
-class Lexicon(NamedTuple):
+class Affinities(NamedTuple):
     """Source stem `n` has the targets and values at `offsets[n]:offsets[n + 1]`."""
 
     offsets: np.ndarray

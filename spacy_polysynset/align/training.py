@@ -19,7 +19,7 @@ from spacy_polysynset.align.model import (
     jump_prior,
     token_count,
 )
-from spacy_polysynset.align.sparse import Entries, Lexicon, add_up
+from spacy_polysynset.align.sparse import Affinities, Entries, add_up
 
 # Word order waits for a rough lexicon, or words that nearly always come together are paired off
 # in the order in which they stand, whatever they mean.
@@ -140,7 +140,7 @@ def _trained(language: Language, tally: _Tally) -> Language:
     )
 
 
-def _maximise(links: Entries, known: Entries, sides: Sequence[Language]) -> Lexicon:
+def _maximise(links: Entries, known: Entries, sides: Sequence[Language]) -> Affinities:
     # Mostly a stem's links, not its tokens, so that one often left out can still win some back.
     totals = [
         0.3 * side.counts + 0.7 * np.bincount(stems, links.values, len(side.counts))
@@ -151,11 +151,11 @@ def _maximise(links: Entries, known: Entries, sides: Sequence[Language]) -> Lexi
     return _lexicon(entries, totals, token_count(sides))
 
 
-def _lexicon(entries: Entries, totals: Sequence[np.ndarray], tokens: float) -> Lexicon:
+def _lexicon(entries: Entries, totals: Sequence[np.ndarray], tokens: float) -> Affinities:
     """Divide counts by what chance would give."""
     source, target = (1 / (total + SMOOTHING).astype(np.float32) for total in totals)
     values = entries.values * np.float32(tokens)
     values *= source[entries.sources]
     values *= target[entries.targets]
     offsets = np.searchsorted(entries.sources, np.arange(len(source) + 1, dtype=np.int32))
-    return Lexicon(offsets, entries.targets, values)
+    return Affinities(offsets, entries.targets, values)

@@ -15,7 +15,7 @@ from spacy_polysynset.errors import CorpusError, PolysynsetError
 
 if TYPE_CHECKING:
     from spacy_polysynset.align import Aligner
-    from spacy_polysynset.align.parallel_files import Encoder, ParallelFiles
+    from spacy_polysynset.align.parallel_files import LineTokenizer, ParallelFiles
 
 
 def align(
@@ -64,9 +64,9 @@ def align(
     paths, threads = (source, target), threads or available_cores()
     aligner = Aligner.load(model) if model else None
     languages = _languages(paths, langs, aligner.languages if aligner else ())
-    encoders = _encoders(paths, languages, pretokenized)
+    tokenizers = _tokenizers(paths, languages, pretokenized)
     with tempfile.TemporaryDirectory(prefix="polysynset-") as folder:
-        text = ParallelFiles(paths, encoders, Path(folder), max_length, encoding, languages)
+        text = ParallelFiles(paths, tokenizers, Path(folder), max_length, encoding, languages)
         aligned = text.lines - text.skipped.total()
         if not aligner:
             if not aligned:
@@ -103,9 +103,9 @@ def _languages(
     return tuple(found)
 
 
-def _encoders(
+def _tokenizers(
     paths: tuple[Path, Path], languages: tuple[str, ...], pretokenized: bool
-) -> "list[Encoder]":
+) -> "list[LineTokenizer]":
     from spacy_polysynset.align.parallel_files import SpaceTokenizer
 
     if pretokenized:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from spacy_polysynset._shared.progress import stderr
 
 
-class Format(StrEnum):
+class ReportFormat(StrEnum):
     text = "text"
     csv = "csv"
     jsonl = "jsonl"
@@ -21,7 +21,7 @@ def consistency(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="[default: stdout]")
     ] = None,
-    format: Annotated[Format | None, Option(help="[default: from -o, else text]")] = None,
+    format: Annotated[ReportFormat | None, Option(help="[default: from -o, else text]")] = None,
     langs: Annotated[
         str | None, Option(metavar="en,de", help="The languages, source first. [default: all]")
     ] = None,

@@ -36,7 +36,7 @@ Output = Annotated[Path | None, Option("--output", "-o", help="Also write the re
 Errors = Annotated[bool, Option("--errors", help="List the misses.")]
 Trained = Annotated[bool, Option("--trained", help="Show the pipe a trained pipeline's analysis.")]
 Encoder = Annotated[bool, Option("--encoder", help="Use the pipe's neural encoder.")]
-Inventory = Annotated[Path | None, Option(help="A folder with your own senses and labels.")]
+SenseFolder = Annotated[Path | None, Option(help="A folder with your own senses and labels.")]
 SpecialTable = Annotated[Path | None, Option(help="Score this table, instead of building one.")]
 Corpus = Annotated[
     list[Path] | None,
@@ -84,7 +84,7 @@ for _name, _description in TAGGING_BENCHMARKS.items():
 @evaluate.command()
 def paper_artificial(
     data: Data = ASSETS,
-    inventory: Inventory = None,
+    inventory: SenseFolder = None,
     write_corpus: Annotated[Path | None, Option(help="Write the corpus here, as TSV.")] = None,
     output: Output = None,
 ) -> None:
@@ -96,7 +96,7 @@ def paper_artificial(
 def paper_real(
     table: Table = None,
     data: Data = ASSETS,
-    inventory: Inventory = None,
+    inventory: SenseFolder = None,
     encoder: Encoder = False,
     trained: Trained = False,
     output: Output = None,
@@ -162,9 +162,9 @@ def links(
     """WordNet links, judged by a French or Spanish wordnet that the build left out."""
     run = _run(table, data, langs=langs)
     if table:
-        return _show(_module("links").evaluate(run), output)
+        return _show(_module("wordnet_links").evaluate(run), output)
     with _module("variants").Variants(data, corpus or (), config) as variants:
-        _show(_module("links").evaluate_left_out(run, variants), output)
+        _show(_module("wordnet_links").evaluate_left_out(run, variants), output)
 
 
 @evaluate.command()

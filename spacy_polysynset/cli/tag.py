@@ -14,7 +14,7 @@ from spacy_polysynset.cli import options
 from spacy_polysynset.errors import PolysynsetError
 
 
-class Format(StrEnum):
+class RecordFormat(StrEnum):
     text = "text"
     jsonl = "jsonl"
     conllu = "conllu"
@@ -22,9 +22,9 @@ class Format(StrEnum):
 
 
 _SUFFIXES = {
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], Format.jsonl),
-    **dict.fromkeys([".conllu", ".conll"], Format.conllu),
-    **dict.fromkeys([".spacy", ".docbin"], Format.docbin),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], RecordFormat.jsonl),
+    **dict.fromkeys([".conllu", ".conll"], RecordFormat.conllu),
+    **dict.fromkeys([".spacy", ".docbin"], RecordFormat.docbin),
 }
 # Each holds its own pipelines in memory.
 _MAX_PROCESSES = 8
@@ -47,7 +47,7 @@ def tag(
             "[default: from the file's name, else the table's first]",
         ),
     ] = None,
-    format: Annotated[Format | None, Option(help="[default: from -o, else text]")] = None,
+    format: Annotated[RecordFormat | None, Option(help="[default: from -o, else text]")] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="[default: stdout]")
     ] = None,
@@ -85,9 +85,9 @@ def tag(
     from spacy_polysynset.file_tagging.running import tag_here, tag_on_cluster
     from spacy_polysynset.file_tagging.tagging import Job, load_tagger
 
-    format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)
+    format = format or _SUFFIXES.get(output.suffix.lower() if output else "", RecordFormat.text)
     at_terminal = not output and sys.stdout.isatty()
-    if format == Format.docbin and at_terminal:
+    if format == RecordFormat.docbin and at_terminal:
         raise PolysynsetError("DocBin is binary. Name a file for it: -o tagged.spacy.")
     if output and output.is_file() and output.resolve() in map(Path.resolve, paths or ()):
         raise PolysynsetError(f"{output} is the input. Choose another output.")
@@ -109,7 +109,9 @@ def tag(
     )
     # A bar would be drawn over the records, or over what is typed.
     records = track(records, "Tagging") if output and paths else records
-    write_chunks(merged_docbin(records) if format == Format.docbin else records, output, flush=True)
+    write_chunks(
+        merged_docbin(records) if format == RecordFormat.docbin else records, output, flush=True
+    )
     noun = "record" if inputs.passages == 1 else "records"
     stderr.print(f"Tagged {inputs.passages:,} {noun} in {', '.join(inputs.languages)}.")
     for reason, count in inputs.skipped.items():

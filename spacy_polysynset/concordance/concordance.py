@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from spacy_polysynset.concordance import postings
-from spacy_polysynset.concordance.rows import Block, Example, Row, Sentence
+from spacy_polysynset.concordance.rows import Block, Example, StoredRow, StoredSentence
 from spacy_polysynset.concordance.storage import Store, concordance_path, unpack
 from spacy_polysynset.concordance.vocabulary import NO_TERM, CorpusWords
 from spacy_polysynset.errors import PolysynsetError, TableError
@@ -193,15 +193,15 @@ class Concordance:
     def _index(self, name: str) -> Iterator[postings.Segment]:
         return (postings.Segment(self._store, name, n) for n in range(self._segments[name]))
 
-    def rows(self, numbers: Iterable[int]) -> Iterator[Row]:
+    def rows(self, numbers: Iterable[int]) -> Iterator[StoredRow]:
         for number, block in self._blocks(numbers):
             at, sentences = number - block.rows.start, {}
             for language, side in block.sides.items():
                 columns = side.between(at, at + 1)
                 if len(columns.forms):
                     name = self.table.languages[language]
-                    sentences[name] = Sentence(columns, self._forms[language])
-            yield Row(number, self._files[block.files[at]], int(block.lines[at]), sentences)
+                    sentences[name] = StoredSentence(columns, self._forms[language])
+            yield StoredRow(number, self._files[block.files[at]], int(block.lines[at]), sentences)
 
     def origins(self, numbers: Iterable[int]) -> Iterator[tuple[str, int]]:
         """Yield the file and line of each row, much sooner than `rows` does."""
@@ -222,7 +222,7 @@ class Concordance:
                     raise self._store.damaged(error) from error
             yield row, block
 
-    def marked(self, row: Row, hits: Hits) -> tuple[dict[str, set[int]], list[int]]:
+    def marked(self, row: StoredRow, hits: Hits) -> tuple[dict[str, set[int]], list[int]]:
         """Return the places of a row's hits in each language, and the anchors of the tagged."""
         language, places = hits.language or self.table.pivot, hits.places_in(row.number)
         if not places:

@@ -29,7 +29,7 @@ class Columns(NamedTuple):
     own_places: np.ndarray
 
 
-class Sentences:
+class SlicedColumns:
     """`Columns` that can be cut by row."""
 
     def __init__(self, columns: Columns) -> None:
@@ -48,7 +48,7 @@ def pack_rows(
     sides: Mapping[int, Columns], files: np.ndarray, lines: np.ndarray
 ) -> Iterator[tuple[int, bytes]]:
     """Yield each block after its first row. `sides` is keyed by the language's number."""
-    numbers, texts = np.array(list(sides)), list(map(Sentences, sides.values()))
+    numbers, texts = np.array(list(sides)), list(map(SlicedColumns, sides.values()))
     for start in range(0, len(lines), _BLOCK_ROWS):
         end = min(start + _BLOCK_ROWS, len(lines))
         columns = [column for text in texts for column in text.between(start, end)]
@@ -63,10 +63,10 @@ class Block:
         self.rows = range(first_row, first_row + len(self.lines))
 
     @cached_property
-    def sides(self) -> dict[int, Sentences]:
+    def sides(self) -> dict[int, SlicedColumns]:
         width = len(Columns._fields)
         return {
-            number: Sentences(Columns(*self._columns[i * width : (i + 1) * width]))
+            number: SlicedColumns(Columns(*self._columns[i * width : (i + 1) * width]))
             for i, number in enumerate(self._languages.tolist())
         }
 
@@ -95,7 +95,7 @@ class Example:
         yield text[done:], False
 
 
-class Sentence:
+class StoredSentence:
     """One language of one row."""
 
     def __init__(self, columns: Columns, forms: Sequence[str]) -> None:
@@ -125,12 +125,12 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Row:
+class StoredRow:
     number: int
     file: str
     line: int
     # The pivot first.
-    sentences: dict[str, Sentence]
+    sentences: dict[str, StoredSentence]
 
     def anchor_of(self, language: str, places: set[int]) -> int | None:
         """Return the anchor of the tagged word or phrase that is exactly at `places`."""

@@ -11,7 +11,7 @@ from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate.figures import Result, measure
 from spacy_polysynset.evaluate.first_sense import PRINCETON, WORDNET_POS
-from spacy_polysynset.evaluate.inventory import Inventory, describe_miss, tagged_sense
+from spacy_polysynset.evaluate.inventory import WordNetSenses, describe_miss, tagged_sense
 from spacy_polysynset.evaluate.run import Run, Word
 
 UNIVERSAL_POS = {".": "PUNCT", "PRT": "PART", "CONJ": "CCONJ"}
@@ -19,7 +19,7 @@ PUBLISHED = {"UKB": 67.3, "IMS": 68.5, "GlossBERT": 77.0, "ConSeC": 82.0}
 
 
 @dataclass
-class Instance:
+class MarkedWord:
     id: str
     lemma: str
     pos: str
@@ -31,7 +31,7 @@ def evaluate(run: Run) -> Result:
     name = "ALL" if run.split == "test" else "semeval2007"
     lines = read_lines(run.file(f"wsd/all-words/{name}.gold.key.txt"))
     keys = {fields[0]: fields[1:] for line in lines if (fields := line.split())}
-    inventory, tagger = Inventory(), run.tagger("en")
+    inventory, tagger = WordNetSenses(), run.tagger("en")
     rows, misses = [], []
     for words, instances in read_sentences(run.file(f"wsd/all-words/{name}.data.xml")):
         doc = tagger.tag_words(words)
@@ -60,7 +60,7 @@ def evaluate(run: Run) -> Result:
     return run.result("all-words", figures, notes, misses, pipeline="gold", wordnet=PRINCETON)
 
 
-def read_sentences(path: Path) -> Iterator[tuple[list[Word], list[Instance]]]:
+def read_sentences(path: Path) -> Iterator[tuple[list[Word], list[MarkedWord]]]:
     """Yield each sentence's words and instances, with "old age" as two words."""
     try:
         corpus = ElementTree.parse(path)
@@ -75,7 +75,7 @@ def read_sentences(path: Path) -> Iterator[tuple[list[Word], list[Instance]]]:
             lemmas = lemma.split("_") if len(texts) > 1 else [lemma.replace("_", " ")]
             if element.tag == "instance":
                 tokens = slice(len(words), len(words) + len(texts))
-                instances.append(Instance(element.attrib["id"], lemma, pos, tokens))
+                instances.append(MarkedWord(element.attrib["id"], lemma, pos, tokens))
             for text, part in zip(
                 texts, lemmas if len(lemmas) == len(texts) else texts, strict=True
             ):

@@ -2,8 +2,8 @@
 
 from spacy_polysynset.evaluate import semeval
 from spacy_polysynset.evaluate.figures import Result, measure
-from spacy_polysynset.evaluate.run import NO_CONTEXT, Run, Tagger
-from spacy_polysynset.evaluate.semeval import Item, Sentence
+from spacy_polysynset.evaluate.run import NO_CONTEXT, Pipeline, Run
+from spacy_polysynset.evaluate.semeval import Item, NounInContext
 
 # Van Gompel and van den Bosch (2013), on the test set.
 WSD2 = {
@@ -52,7 +52,7 @@ def evaluate(run: Run) -> Result:
 
 
 def _translate(
-    tagger: Tagger, sentences: dict[Item, Sentence], langs: list[str]
+    tagger: Pipeline, sentences: dict[Item, NounInContext], langs: list[str]
 ) -> dict[str, dict[Item, list[str]]]:
     answers: dict[str, dict[Item, list[str]]] = {lang: {} for lang in langs}
     for item, sentence in sentences.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spacy_polysynset.evaluate.figures import Result, measure
-from spacy_polysynset.evaluate.run import NO_CONTEXT, Run, Tagger
+from spacy_polysynset.evaluate.run import NO_CONTEXT, Pipeline, Run
 from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, read_tsv
 
 
@@ -43,7 +43,7 @@ def evaluate(run: Run) -> Result:
     return run.result("contrasts", figures, notes, misses)
 
 
-def _answer(tagger: Tagger, sentence: str, fitting: str) -> Answer:
+def _answer(tagger: Pipeline, sentence: str, fitting: str) -> Answer:
     token = tagger.token_at(re.sub(r"[][]", "", sentence), sentence.index("["))
     french = next((lemma for lemma, _ in tagger.pipe.translate(token, "fr")), "")
     return Answer(token._.polysynset, french, _plain(french) in map(_plain, fitting.split(",")))

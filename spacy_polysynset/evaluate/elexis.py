@@ -8,10 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc, Token
 
-from spacy_polysynset.evaluate.elexis_corpus import LANGUAGES, Annotation, Sentence, read_split
+from spacy_polysynset.evaluate.elexis_corpus import (
+    LANGUAGES,
+    AnnotatedSentence,
+    Annotation,
+    read_split,
+)
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
 from spacy_polysynset.evaluate.first_sense import PRINCETON
-from spacy_polysynset.evaluate.inventory import Inventory, Sense, describe_miss, tagged_sense
+from spacy_polysynset.evaluate.inventory import Sense, WordNetSenses, describe_miss, tagged_sense
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.tsv import read_tsv
 from spacy_polysynset.table import Table
@@ -20,7 +25,7 @@ ALONE, TRANSLATED = "alone", "with translations"
 
 
 @dataclass
-class Instance:
+class GoldWord:
     """An English word whose annotated sense is known in WordNet 3.0."""
 
     sentence: int
@@ -67,19 +72,19 @@ def evaluate(run: Run) -> Result:
     return run.result("elexis", figures, notes, misses, pipeline="gold", wordnet=PRINCETON)
 
 
-def english_instances(run: Run, sentences: dict[int, Sentence]) -> list[Instance]:
+def english_instances(run: Run, sentences: dict[int, AnnotatedSentence]) -> list[GoldWord]:
     """The words whose entry has their lemma, and a definition equal to one gloss of it."""
     path = run.file("wsd/elexis/elexis-wsd-en_sense-inventory.tsv")
     rows = read_tsv(path, "sense_id", "lemma", "definition", quoted=False)
     definitions = {(sense, lemma.lower()): _letters(text) for sense, lemma, text in rows}
-    inventory, instances = Inventory(), []
+    inventory, instances = WordNetSenses(), []
     for number, sentence in sentences.items():
         for word in sentence.annotations:
             if definition := definitions.get((word.sense, word.lemma.lower())):
                 senses = inventory[word.lemma, word.pos]
                 matches = [sense for sense in senses if _letters(sense.gloss) == definition]
                 if len(matches) == 1:
-                    instances.append(Instance(number, word, senses, matches[0]))
+                    instances.append(GoldWord(number, word, senses, matches[0]))
     return instances
 
 
@@ -111,7 +116,7 @@ def _pair_weights(group: list[tuple[str, str]]) -> np.ndarray:
 
 
 def _tag(
-    run: Run, corpus: dict[str, dict[int, Sentence]], lang: str, setting: str
+    run: Run, corpus: dict[str, dict[int, AnnotatedSentence]], lang: str, setting: str
 ) -> dict[int, Doc]:
     tagger = run.tagger(lang)
     docs = {number: tagger.tag_words(sentence.words) for number, sentence in corpus[lang].items()}
@@ -123,7 +128,7 @@ def _tag(
 
 
 def _accuracy(
-    setting: str, instances: list[Instance], tokens: list[Token]
+    setting: str, instances: list[GoldWord], tokens: list[Token]
 ) -> tuple[list[Figure], list[str]]:
     right, covered, misses = [], [], []
     for item, token in zip(instances, tokens, strict=True):
@@ -138,7 +143,7 @@ def _accuracy(
     return [accuracy, measure(f"coverage, {setting}", covered)], misses
 
 
-def _polysemy(table: Table, instances: list[Instance], tokens: list[Token]) -> list[Figure]:
+def _polysemy(table: Table, instances: list[GoldWord], tokens: list[Token]) -> list[Figure]:
     removed, survives = [], []
     for item, token in zip(instances, tokens, strict=True):
         synset = _best_id(token)

@@ -24,7 +24,7 @@ class Annotation:
 
 
 @dataclass
-class Sentence:
+class AnnotatedSentence:
     text: str
     # As written: Italian "del" is one word here, though the corpus analyses it as "di il".
     words: list[Word] = field(default_factory=list)
@@ -33,7 +33,7 @@ class Sentence:
     forms: list[tuple[str, str]] = field(default_factory=list)
 
 
-def read_split(run: Run, lang: str) -> dict[int, Sentence]:
+def read_split(run: Run, lang: str) -> dict[int, AnnotatedSentence]:
     """Sentences 1, 5, 9... are for tuning, and 3, 7, 11... for testing."""
     lines = read_lines(run.file(f"wsd/elexis/elexis-wsd-{lang}_corpus.conllu"))
     remainder = 1 if run.split == "dev" else 3
@@ -53,8 +53,8 @@ def _comment(block: list[str], key: str) -> str:
     return next((line.removeprefix(prefix) for line in block if line.startswith(prefix)), "")
 
 
-def _parse(block: list[str]) -> Sentence:
-    sentence = Sentence(_comment(block, "text"))
+def _parse(block: list[str]) -> AnnotatedSentence:
+    sentence = AnnotatedSentence(_comment(block, "text"))
     contraction, first, last = "", 0, 0
     for line in block:
         if line.startswith("#"):

@@ -17,7 +17,7 @@ class Sense:
     gloss: str
 
 
-class Inventory(dict[tuple[str, str], list[Sense]]):
+class WordNetSenses(dict[tuple[str, str], list[Sense]]):
     """WordNet 3.0's senses of each (lemma, part of speech), most frequent first."""
 
     def __init__(self) -> None:

@@ -11,8 +11,8 @@ import numpy as np
 from spacy_polysynset.evaluate import semeval
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
 from spacy_polysynset.evaluate.first_sense import PRINCETON
-from spacy_polysynset.evaluate.run import Run, Tagger
-from spacy_polysynset.evaluate.semeval import LANGUAGES, Gold, Item, Sentence
+from spacy_polysynset.evaluate.run import Pipeline, Run
+from spacy_polysynset.evaluate.semeval import LANGUAGES, Gold, Item, NounInContext
 from spacy_polysynset.evaluate.trial_senses import TrialSenses
 from spacy_polysynset.evaluate.tsv import write_tsv
 
@@ -104,7 +104,7 @@ def evaluate_real(run: Run, inventory: Path | None = None) -> Result:
 
 
 def _vote(
-    tagger: Tagger, trial: TrialSenses, noun: str, sentence: Sentence, langs: list[str]
+    tagger: Pipeline, trial: TrialSenses, noun: str, sentence: NounInContext, langs: list[str]
 ) -> Votes:
     token = tagger.token_at(sentence.text, sentence.head)
     phrases = (span for span in token.doc._.polysynsets if len(span) > 1)

@@ -25,7 +25,7 @@ Word = tuple[str, str, str]
 
 
 @dataclass
-class Tagger:
+class Pipeline:
     """A pipeline that ends in the polysynset pipe."""
 
     nlp: Language
@@ -76,10 +76,10 @@ class Run:
     def table(self) -> Table:
         return Table(self.table_path)
 
-    def tagger(self, lang: str, **config: Any) -> Tagger:
+    def tagger(self, lang: str, **config: Any) -> Pipeline:
         nlp = load_trained(lang) if self.trained else spacy.blank(lang)
         table = {"table": str(self.table_path)} if self.table_path else {}
-        return Tagger(nlp, nlp.add_pipe("polysynset", config=table | self.config | config))
+        return Pipeline(nlp, nlp.add_pipe("polysynset", config=table | self.config | config))
 
     def languages(self, offered: Iterable[str]) -> list[str]:
         """The languages to score: those asked for, or all that benchmark and table share."""

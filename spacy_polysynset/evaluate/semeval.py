@@ -20,7 +20,7 @@ Gold = dict[str, int]
 
 
 @dataclass
-class Sentence:
+class NounInContext:
     text: str
     # Where the first use of the noun starts.
     head: int
@@ -29,7 +29,7 @@ class Sentence:
         return f"{self.text[: self.head][-80:]}*{self.text[self.head :][:80]}"
 
 
-def read_sentences(archive: Path) -> dict[Item, Sentence]:
+def read_sentences(archive: Path) -> dict[Item, NounInContext]:
     # The files look like XML, but one has a bare ampersand.
     pattern = re.compile(r'<instance id="(\d+)">\s*<context>(.*?)</context>', re.DOTALL)
     sentences = {}
@@ -37,7 +37,7 @@ def read_sentences(archive: Path) -> dict[Item, Sentence]:
         for number, context in pattern.findall(text):
             context = html.unescape(context)
             plain = re.sub("</?head>", "", context)
-            sentences[path.stem, int(number)] = Sentence(plain, context.index("<head>"))
+            sentences[path.stem, int(number)] = NounInContext(plain, context.index("<head>"))
     return dict(sorted(sentences.items()))
 
 

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from spacy_polysynset import PolysynsetError, Synset, build
 from spacy_polysynset.building.wordnet.lexicons import open_wordnet
 from spacy_polysynset.cli import app
-from spacy_polysynset.evaluate import links, semeval
+from spacy_polysynset.evaluate import semeval, wordnet_links
 from spacy_polysynset.evaluate.figures import Result
 from spacy_polysynset.evaluate.first_sense import PRINCETON
 from spacy_polysynset.evaluate.run import Run
@@ -243,7 +243,7 @@ def test_links_are_confirmed_per_band_by_an_unseen_wordnet():
     run = Run()
     run.table = OneSynset(x=Synset("x", "", counts, ilis, "NOUN"))
     run.table.meta = {"settings": {"wordnet": {"lexicons": [PRINCETON]}}}
-    assert [(f.value, f.size) for f in links.evaluate(run).figures] == [
+    assert [(f.value, f.size) for f in wordnet_links.evaluate(run).figures] == [
         (100, 1),
         (None, 0),
         (None, 0),
@@ -252,7 +252,7 @@ def test_links_are_confirmed_per_band_by_an_unseen_wordnet():
 
     run.table.meta["settings"]["wordnet"]["lexicons"] += ["omw-fr:1.4", "omw-es:1.4"]
     with pytest.raises(PolysynsetError, match="only a table built without it"):
-        links.evaluate(run)
+        wordnet_links.evaluate(run)
 
 
 @needs_wordnet

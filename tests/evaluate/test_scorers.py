@@ -13,7 +13,7 @@ from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate import all_words, elexis, elexis_corpus, paper, paradigms, semeval
 from spacy_polysynset.evaluate.figures import Result, measure
 from spacy_polysynset.evaluate.first_sense import PRINCETON, first_sense
-from spacy_polysynset.evaluate.inventory import Inventory
+from spacy_polysynset.evaluate.inventory import WordNetSenses
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, read_tsv
 
@@ -130,7 +130,7 @@ def test_first_sense(lemma, pos, key):
 
 @needs_wordnet
 def test_first_sense_scores_as_published_on_all(data):
-    folder, inventory = data / "wsd" / "all-words", Inventory()
+    folder, inventory = data / "wsd" / "all-words", WordNetSenses()
     lines = map(str.split, (folder / "ALL.gold.key.txt").read_text().splitlines())
     keys = {name: rest for name, *rest in lines}
     right = [
