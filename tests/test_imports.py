@@ -1,7 +1,11 @@
 """Data flows one way through the package, and so do its imports."""
 
 import ast
+import re
+import sys
+import tomllib
 from graphlib import TopologicalSorter
+from importlib.metadata import packages_distributions
 
 import pytest
 
@@ -57,6 +61,23 @@ def test_a_part_imports_only_from_earlier_ones(root, part):
     paths = [*(root / PACKAGE / part).rglob("*.py")] or [root / PACKAGE / f"{part}.py"]
     parts = {name[1] for name in imported(*paths) if name[0] == PACKAGE}
     assert parts <= {part, *SERVE_ALL, *MAY_IMPORT[part]}
+
+
+@pytest.mark.parametrize(("folder", "unusable"), [(PACKAGE, {"test", "lint"}), ("tests", {"lint"})])
+def test_whatever_is_imported_is_declared(root, folder, unusable):
+    def canonical(requirement):
+        return re.sub("[_.]", "-", re.match(r"[\w.-]+", requirement)[0]).lower()
+
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = [needs for k, needs in project["optional-dependencies"].items() if k not in unusable]
+    declared = {canonical(need) for needs in [project["dependencies"], *extras] for need in needs}
+    names = {name[0] for name in imported(*(root / folder).rglob("*.py"))}
+    providers = packages_distributions()
+    assert not {
+        name
+        for name in names - {PACKAGE, *sys.stdlib_module_names}
+        if declared.isdisjoint(map(canonical, providers.get(name, [name])))
+    }
 
 
 def test_tests_share_helpers_only_through_fixtures(root):
