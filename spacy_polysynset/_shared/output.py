@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from spacy_polysynset._shared.files import replacing
-from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset._shared.overwriting import is_stdout
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these in a string, but some readers end a line at them.
@@ -33,12 +33,10 @@ def json_line(record: object) -> str:
 def write_chunks(chunks: Iterable[str | bytes], path: Path | None, flush: bool = False) -> None:
     """Write to a file, which is replaced only on success, or to stdout if there is none."""
     with ExitStack() as stack:
-        if path is None or str(path) == "-":
+        if path is None or is_stdout(path):
             stream = sys.stdout.buffer
-        elif path.is_dir():
-            raise PolysynsetError(f"{path} is a folder. Name a file to write.")
         else:
-            is_device = path.exists() and not path.is_file()
+            is_device = path.is_fifo() or path.is_char_device()
             target = path if is_device else stack.enter_context(replacing(path))
             stream = stack.enter_context(target.open("wb"))
         for chunk in chunks:

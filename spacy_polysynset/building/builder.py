@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from spacy_polysynset._shared.archive import Archive, prefixed
+from spacy_polysynset._shared.files import check_writable
+from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset._shared.tally import Tally
 from spacy_polysynset._shared.workers import Workers, open_workers, tuned_interpreter
 from spacy_polysynset.building.concordance import (
@@ -81,6 +83,8 @@ def build(
     }
     settings, output = (settings or Settings()).updated(given), Path(output).expanduser().resolve()
     check_replaceable(output)
+    # A build without a concordance removes the old one.
+    check_writable(concordance_path(output))
     if concordance:
         check_concordance_replaceable(output)
     corpora = read_corpora([files] if isinstance(files, str | Path) else files, settings.read)

@@ -12,6 +12,7 @@ import numpy as np
 
 from spacy_polysynset._shared.files import replacing
 from spacy_polysynset._shared.ragged import Ragged
+from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset._shared.tally import Tally, pair_keys, rank_within
 from spacy_polysynset._shared.words import NUMBER, normalise
 from spacy_polysynset._shared.workers import Workers
@@ -23,7 +24,7 @@ from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separat
 from spacy_polysynset.concordance import postings
 from spacy_polysynset.concordance.postings import Postings
 from spacy_polysynset.concordance.rows import Columns, pack_rows
-from spacy_polysynset.concordance.storage import SCHEMA, concordance_path, is_concordance, pack
+from spacy_polysynset.concordance.storage import SCHEMA, is_concordance, pack
 from spacy_polysynset.concordance.vocabulary import NO_TERM, is_punctuation, search_key
 from spacy_polysynset.errors import TableError
 from spacy_polysynset.table import Table

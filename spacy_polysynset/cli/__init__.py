@@ -6,11 +6,13 @@ import sys
 import typer
 
 from spacy_polysynset._shared.progress import stderr
+from spacy_polysynset._shared.signals import exit_cleanly_on_request
 from spacy_polysynset.cli.align import align
 from spacy_polysynset.cli.build import build
 from spacy_polysynset.cli.consistency import consistency
 from spacy_polysynset.cli.evaluate import evaluate
 from spacy_polysynset.cli.export import export
+from spacy_polysynset.cli.guard import sparing_inputs
 from spacy_polysynset.cli.lookup import lookup
 from spacy_polysynset.cli.read import read
 from spacy_polysynset.cli.serve import serve
@@ -25,19 +27,15 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-app.command()(tag)
-app.command()(lookup)
-app.command()(build)
-app.command()(serve)
-app.command()(export)
-app.command()(consistency)
-app.command()(read)
-app.command()(align)
+for _command in tag, lookup, build, serve, export, consistency, read, align:
+    # A build replaces nothing but a table and its concordance, and checks that itself.
+    app.command()(_command if _command is build else sparing_inputs(_command))
 app.add_typer(evaluate)
 
 
 def main() -> None:
     """Run the command, turning a user's mistake into one line and a non-zero exit."""
+    exit_cleanly_on_request()
     try:
         app()
     except (PolysynsetError, OSError) as error:

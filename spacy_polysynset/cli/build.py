@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_polysynset._shared.progress import stderr
+from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.cli import options
 from spacy_polysynset.errors import PolysynsetError
 
@@ -52,7 +53,6 @@ def build(
     """Learn a table of synsets from parallel text."""
     from spacy_polysynset.building import builder
     from spacy_polysynset.building.settings import Settings
-    from spacy_polysynset.concordance.storage import concordance_path
 
     given = {"corpus.pivot": pivot, "wordnet.lexicons": wordnet or None, "encoder.model": encoder}
     given |= {f"read.{name}": value for name, value in options.reading(context).items()}

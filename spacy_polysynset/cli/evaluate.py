@@ -1,5 +1,6 @@
 """`polysynset evaluate`: the benchmarks, their data and their report."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -9,6 +10,7 @@ import typer
 from typer import Option
 
 from spacy_polysynset._shared.progress import stderr
+from spacy_polysynset.cli.guard import Command, sparing_inputs
 
 if TYPE_CHECKING:
     from spacy_polysynset.evaluate.figures import Result
@@ -55,8 +57,19 @@ TAGGING_BENCHMARKS = {
 }
 
 
+def _guarded(command: Command) -> Command:
+    return sparing_inputs(command, _wordnet_database)
+
+
+def _wordnet_database() -> Iterator[Path]:
+    import wn
+
+    yield wn.config.database_path
+
+
 def _add_tagging_benchmark(name: str, description: str) -> None:
     @evaluate.command(name, help=description)
+    @_guarded
     def benchmark(
         table: Table = None,
         data: Data = ASSETS,
@@ -82,6 +95,7 @@ for _name, _description in TAGGING_BENCHMARKS.items():
 
 
 @evaluate.command()
+@_guarded
 def paper_artificial(
     data: Data = ASSETS,
     inventory: SenseFolder = None,
@@ -93,6 +107,7 @@ def paper_artificial(
 
 
 @evaluate.command()
+@_guarded
 def paper_real(
     table: Table = None,
     data: Data = ASSETS,
@@ -108,6 +123,7 @@ def paper_real(
 
 
 @evaluate.command()
+@_guarded
 def phrases(
     table: Table = None,
     labels: Annotated[list[Path] | None, Option(help="Your own labels; may be repeated.")] = None,
@@ -126,12 +142,14 @@ def phrases(
 
 
 @evaluate.command()
+@_guarded
 def calibration(table: Table = None, output: Output = None) -> None:
     """Calibration error on the rows that the build held out."""
     _show(_module("calibration").evaluate(_run(table, ASSETS)), output)
 
 
 @evaluate.command()
+@_guarded
 def paradigms(
     table: SpecialTable = None,
     corpus: Corpus = None,
@@ -151,6 +169,7 @@ def paradigms(
 
 
 @evaluate.command()
+@_guarded
 def links(
     table: SpecialTable = None,
     corpus: Corpus = None,
@@ -168,6 +187,7 @@ def links(
 
 
 @evaluate.command()
+@_guarded
 def ablation(
     corpus: Corpus = None,
     config: Config = None,

@@ -89,8 +89,6 @@ def tag(
     at_terminal = not output and sys.stdout.isatty()
     if format == RecordFormat.docbin and at_terminal:
         raise PolysynsetError("DocBin is binary. Name a file for it: -o tagged.spacy.")
-    if output and output.is_file() and output.resolve() in map(Path.resolve, paths or ()):
-        raise PolysynsetError(f"{output} is the input. Choose another output.")
     lang = lang and require_language(lang, "--lang")
     job = Job(table, format.value, tuple(model or ()), threshold, lang)
     tagger = load_tagger(job)

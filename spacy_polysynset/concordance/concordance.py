@@ -10,9 +10,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance import postings
 from spacy_polysynset.concordance.rows import Block, Example, StoredRow, StoredSentence
-from spacy_polysynset.concordance.storage import Store, concordance_path, unpack
+from spacy_polysynset.concordance.storage import Store, unpack
 from spacy_polysynset.concordance.vocabulary import NO_TERM, CorpusWords
 from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.table import Table

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance.concordance import Concordance, Hits, Uses, merged, stored_members
 from spacy_polysynset.concordance.readings import Reading, read_query, suggest
 from spacy_polysynset.concordance.rows import Example
-from spacy_polysynset.concordance.storage import concordance_path
 from spacy_polysynset.concordance.vocabulary import Vocabulary
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table import Table

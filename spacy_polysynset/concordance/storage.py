@@ -9,19 +9,20 @@ Format 1 has three SQL tables:
 """
 
 import json
+import os
 import sqlite3
 import struct
 import threading
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
 from spacy_polysynset.errors import TableError
 
 FORMAT_VERSION = 1
-SUFFIX = ".concordance.sqlite"
 _APPLICATION_ID = b"PSyn"
 _APPLICATION_ID_AT = slice(68, 72)
 SCHEMA = f"""
@@ -37,12 +38,6 @@ SCHEMA = f"""
     );
 """
 _TYPES = {width: np.dtype(f"<u{width}") for width in (1, 2, 4, 8)}
-
-
-def concordance_path(table_folder: str | Path) -> Path:
-    """Return the place of a table's concordance, which is outside anything that spaCy saves."""
-    folder = Path(table_folder).expanduser().resolve()
-    return folder.with_name(folder.name + SUFFIX)
 
 
 def is_concordance(path: Path) -> bool:
@@ -77,6 +72,13 @@ def unpack(content: bytes) -> list[np.ndarray]:
     return columns
 
 
+def connect_read_only(path: PurePath) -> sqlite3.Connection:
+    # `as_uri` would make a host of a Windows network path's server, and SQLite allows no host.
+    place = quote(os.fsencode(path.as_posix()), safe="/:")
+    uri = f"file://{'' if place.startswith('/') else '/'}{place}?mode=ro&immutable=1"
+    return sqlite3.connect(uri, uri=True, check_same_thread=False)
+
+
 class Store:
     """A concordance file, open for reading by any thread."""
 
@@ -89,9 +91,7 @@ class Store:
         if not is_concordance(path):
             raise TableError(f"{path} is not a concordance. Move it away, and build again.")
         # One connection keeps to one file, even if a build puts another in its place.
-        self._connection = sqlite3.connect(
-            f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
-        )
+        self._connection = connect_read_only(path)
         self._lock = threading.Lock()
         (version,) = self.first("PRAGMA user_version")
         if version > FORMAT_VERSION:

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spacy_polysynset._shared.files import replacing
+from spacy_polysynset._shared.output import write_chunks
 from spacy_polysynset.errors import PolysynsetError
 
 SEED = 0
@@ -83,8 +83,7 @@ class Result:
     def save(self, path: Path) -> None:
         saved = asdict(self)
         del saved["misses"]
-        with replacing(path) as scratch:
-            scratch.write_text(json.dumps(saved, indent=1, ensure_ascii=False) + "\n", "utf-8")
+        write_chunks([json.dumps(saved, indent=1, ensure_ascii=False), "\n"], path)
 
     @classmethod
     def load(cls, path: Path) -> Self:

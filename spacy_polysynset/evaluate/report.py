@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from spacy_polysynset._shared.files import replacing
+from spacy_polysynset._shared.output import write_chunks
+from spacy_polysynset._shared.overwriting import check_output
 from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate.figures import RESAMPLES, Result
@@ -39,8 +40,9 @@ Scores are percentages, speed aside. Intervals come from {RESAMPLES:,} bootstrap
 
 def write_report(metrics: Path, output: Path) -> None:
     """Render every result in `metrics`. Plots go beside `output`, in `plots/`."""
-    results = {}
-    for path in sorted(metrics.glob("*.json")):
+    paths, results = sorted(metrics.glob("*.json")), {}
+    check_output(output, paths)
+    for path in paths:
         try:
             results[path.stem] = Result.load(path)
         except PolysynsetError as error:
@@ -60,8 +62,7 @@ def write_report(metrics: Path, output: Path) -> None:
         command = COMMANDS.get(result.benchmark, f"polysynset evaluate {result.benchmark}")
         command += " --encoder" * bool(result.signature.get("encoder"))
         sections.append(f"`{command}`: `{result.signature_line}`\n")
-    with replacing(output) as scratch:
-        scratch.write_text("\n".join(sections), "utf-8")
+    write_chunks(["\n".join(sections)], output)
 
 
 def _table(result: Result) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from spacy_polysynset._shared.files import replacing
+from spacy_polysynset._shared.output import write_chunks
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.spreadsheet import csv_chunks
@@ -45,5 +45,4 @@ def numbered_rows(path: Path, *columns: str, quoted: bool = True) -> dict[int, l
 
 
 def write_tsv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(csv_chunks(chain([columns], rows), "\t"))
+    write_chunks(csv_chunks(chain([columns], rows), "\t"), path)

@@ -28,6 +28,8 @@ def export_table(
     With None for `table`, the bundled table is written; with None for `path`, to stdout.
     """
     from spacy_polysynset._shared.output import write_chunks
+    from spacy_polysynset._shared.overwriting import STANDARD, check_output
+    from spacy_polysynset._shared.table_files import table_files
     from spacy_polysynset.export.exporters import exporters, format_for
     from spacy_polysynset.export.termbase import Termbase
     from spacy_polysynset.table import Table
@@ -35,6 +37,7 @@ def export_table(
     path = Path(path) if path else None
     exporter = exporters.get(format_for(path, format))
     table = table if isinstance(table, Table) else Table(table)
+    check_output(path or STANDARD, table_files(Path(table.archive.origin).parent))
     termbase = Termbase(table, langs, min_count, min_confidence)
     if not len(termbase):
         raise TableError(

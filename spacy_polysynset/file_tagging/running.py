@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -11,6 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from spacy_polysynset._shared.signals import leave_stopping_to_parent
 from spacy_polysynset._shared.workers import in_order, open_workers
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.file_tagging.passages import Passage
@@ -38,6 +38,9 @@ def _tag_in_processes(
             tasks = (pool.submit(tag_batch, batch, job) for batch in batches)
             yield from in_order(tasks, lambda: 2 * processes)
         except BrokenProcessPool:
+            # The pool only asks the others to stop, which they ignore.
+            for process in multiprocessing.active_children():
+                process.kill()
             raise PolysynsetError(
                 "A tagging process was killed, perhaps for lack of memory. Try --processes 1."
             ) from None
@@ -52,7 +55,7 @@ def _follow_parent() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    leave_stopping_to_parent()
     threading.Thread(target=watch, daemon=True).start()
 
 

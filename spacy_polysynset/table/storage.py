@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from spacy_polysynset._shared.archive import Archive, archive_bytes
-from spacy_polysynset._shared.files import is_scratch, replacing
+from spacy_polysynset._shared.files import check_writable, is_scratch, replacing
+from spacy_polysynset._shared.table_files import TABLE_FILE
 from spacy_polysynset.errors import TableError
 
 FORMAT_VERSION = 2
-TABLE_FILE = "table.zip"
 BUNDLED = Path(__file__).parent.parent / "bundled"
 
 
@@ -41,7 +41,8 @@ def table_bytes(entries: Mapping[str, Any], meta: Mapping[str, Any]) -> bytes:
 
 
 def check_replaceable(folder: Path) -> None:
-    """Refuse an output that holds anything but a table."""
+    """Refuse an output that holds anything but a table, or is read-only."""
+    check_writable(folder, folder / TABLE_FILE)
     if folder.is_dir() and (folder / TABLE_FILE).is_file():
         try:
             read_meta(read_table(folder))

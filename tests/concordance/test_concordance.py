@@ -4,7 +4,8 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from pathlib import Path
+from contextlib import closing
+from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,11 +15,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_polysynset import PolysynsetError, Table, build
+from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.building import builder
 from spacy_polysynset.building import concordance as writing
 from spacy_polysynset.building.shards import writing as sharding
 from spacy_polysynset.concordance import Concordance, Concordancer, postings
-from spacy_polysynset.concordance.storage import concordance_path, pack, unpack
+from spacy_polysynset.concordance.storage import connect_read_only, pack, unpack
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
 LINES = {path.suffix[1:]: path.read_text("utf-8").splitlines() for path in CORPUS.iterdir()}
@@ -289,3 +291,14 @@ def test_serving_imports_neither_the_build_nor_spacy(example_table):
     modules = subprocess.check_output([sys.executable, "-c", code, example_table], text=True)
     build_side = {f"spacy_polysynset.{name}" for name in ("align", "corpus", "induce", "rank")}
     assert not {"numba", "scipy", "spacy", "wn", *build_side} & set(modules.split())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs // to mean the root")
+def test_a_concordance_opens_from_a_windows_network_path(example_table, tmp_path):
+    copy = shutil.copy(concordance_path(example_table), tmp_path / "50% #1 größer?.sqlite")
+    network_path = PureWindowsPath(f"/{copy}")
+    assert network_path.drive.startswith("\\\\")
+    with closing(connect_read_only(network_path)) as database:
+        assert database.execute("SELECT count(*) FROM sentences").fetchone()[0]
+        with pytest.raises(sqlite3.OperationalError, match="readonly"):
+            database.execute("DELETE FROM sentences")
