@@ -1,9 +1,10 @@
-"""Blank spaCy pipelines for the languages of a corpus or table."""
+"""The spaCy pipelines that tokenise users' text."""
 
 import sys
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from spacy_polysynset._shared import long_runs
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.errors import PolysynsetError
 
@@ -26,9 +27,18 @@ def is_customised(language: str) -> bool:
     return "spacy" in sys.modules and not language_class(language).__module__.startswith("spacy.")
 
 
+def with_linear_tokenising(nlp: "Language") -> "Language":
+    """Keep long runs of symbols from stalling `nlp(text)` and `nlp.make_doc(text)`."""
+    from spacy.tokenizer import Tokenizer
+
+    if isinstance(nlp.tokenizer, Tokenizer):
+        nlp.make_doc = partial(long_runs.make_doc, nlp)  # type: ignore[method-assign]
+    return nlp
+
+
 def blank_pipeline(language: str) -> "Language":
     try:
-        return language_class(language).from_config()
+        return with_linear_tokenising(language_class(language).from_config())
     except ImportError as error:
         cause = " ".join(str(error).split())
         raise PolysynsetError(f"spaCy cannot tokenise '{language}' yet: {cause}") from error

@@ -2,13 +2,14 @@
 
 import html
 import re
-import unicodedata
+import sys
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import filterfalse, pairwise
 
 import numpy as np
 
+from spacy_polysynset._shared.long_runs import composed
 from spacy_polysynset._shared.pipelines import blank_pipeline, is_customised
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset._shared.words import base_language
@@ -38,7 +39,7 @@ def unescape(text: str) -> str:
     """Undo the escapes of the Moses tokeniser, and compose accents."""
     if "&" in text:
         text = _ENTITY.sub(lambda match: html.unescape(match[0]), text)
-    return unicodedata.normalize("NFC", text.replace(" @-@ ", "-").replace("@-@", "-"))
+    return composed(text.replace(" @-@ ", "-").replace("@-@", "-"))
 
 
 class Tokenizer:
@@ -49,14 +50,17 @@ class Tokenizer:
 
         self.forms: list[str] = []
         self._form_ids: dict[str, int] = {}
-        self._spacy = blank_pipeline(language).tokenizer
+        nlp = blank_pipeline(language)
+        # The limit is there for a parser's memory.
+        nlp.max_length = sys.maxsize
+        self._spacy = nlp.make_doc
         # spaCy's rules never look across a space, so each distinct chunk is tokenised once.
-        self._by_chunk = isinstance(self._spacy, RuleTokenizer)
-        if isinstance(self._spacy, RuleTokenizer):
+        self._by_chunk = isinstance(nlp.tokenizer, RuleTokenizer)
+        if isinstance(nlp.tokenizer, RuleTokenizer):
             # Shapes, norms and flags take as long as the tokenising, and are not needed.
-            self._spacy.vocab.lex_attr_getters = {}
+            nlp.vocab.lex_attr_getters = {}
             self._has_own_rules = is_customised(language)
-            self._special_cases = self._spacy.rules
+            self._special_cases = nlp.tokenizer.rules
             self._loose_marks = {mark for mark in ",.;:?" if len(self._spacy(f"xyzw{mark}")) == 2}
         # Tokens are kept as int32 codes: the form id, then one bit for a following space.
         self._chunk_codes: dict[str, bytes] = {}

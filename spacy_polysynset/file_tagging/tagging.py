@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
 
-from spacy_polysynset._shared.pipelines import blank_pipeline
+from spacy_polysynset._shared.pipelines import blank_pipeline, with_linear_tokenising
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.component import PolySynset
 from spacy_polysynset.corpus.formats.conllu import FORM, LEMMA, UPOS, Sentence
@@ -120,7 +120,7 @@ def load_tagger(job: Job) -> PassageTagger:
 def _load_model(name: str) -> tuple[Language, Table | None]:
     """Load a trained pipeline without our pipe. If it had one, return its table too."""
     try:
-        nlp = spacy.load(name)
+        nlp = with_linear_tokenising(spacy.load(name))
     except OSError:
         raise PolysynsetError(
             f"--model: {name} is neither an installed spaCy pipeline nor the folder of one."
