@@ -54,13 +54,12 @@ class ParallelFiles(Sequence[Bitext]):
         folder: Path,
         max_length: int,
         encoding: str | None = None,
-        languages: Sequence[str] = (),
     ) -> None:
         self.lines = 0
         self.skipped: Counter[str] = Counter()
         self._max_length = max_length
         self._files: list[Path] = []
-        for texts in track(_read_in_step(paths, encoding, languages), "Reading"):
+        for texts in track(_read_in_step(paths, encoding), "Reading"):
             source, target = (e.encode(side) for e, side in zip(tokenizers, texts, strict=True))
             self._files.append(folder / f"{len(self._files)}.npz")
             np.savez(self._files[-1], source.values, source.offsets, target.values, target.offsets)
@@ -93,10 +92,8 @@ class ParallelFiles(Sequence[Bitext]):
         return {"an empty side": empty, f"over {self._max_length} tokens": long & ~empty}
 
 
-def _read_in_step(
-    paths: Sequence[Path], encoding: str | None, languages: Sequence[str]
-) -> Iterator[tuple[list[str], ...]]:
-    readers = [read_lines(path, encoding, languages[n : n + 1]) for n, path in enumerate(paths)]
+def _read_in_step(paths: Sequence[Path], encoding: str | None) -> Iterator[tuple[list[str], ...]]:
+    readers = [read_lines(path, encoding) for path in paths]
     done = 0
     while any(texts := tuple(list(islice(reader, SHARD_LINES)) for reader in readers)):
         if len(texts[0]) != len(texts[1]):

@@ -10,6 +10,7 @@ from spacy_polysynset._shared.signals import exit_cleanly_on_request
 from spacy_polysynset.cli.align import align
 from spacy_polysynset.cli.build import build
 from spacy_polysynset.cli.consistency import consistency
+from spacy_polysynset.cli.encodings import naming_encodings
 from spacy_polysynset.cli.evaluate import evaluate
 from spacy_polysynset.cli.export import export
 from spacy_polysynset.cli.guard import sparing_inputs
@@ -29,7 +30,8 @@ app = typer.Typer(
 
 for _command in tag, lookup, build, serve, export, consistency, read, align:
     # A build replaces nothing but a table and its concordance, and checks that itself.
-    app.command()(_command if _command is build else sparing_inputs(_command))
+    _guarded = _command if _command is build else sparing_inputs(_command)
+    app.command()(naming_encodings()(_guarded))
 app.add_typer(evaluate)
 
 

@@ -66,7 +66,7 @@ def align(
     languages = _languages(paths, langs, aligner.languages if aligner else ())
     tokenizers = _tokenizers(paths, languages, pretokenized)
     with tempfile.TemporaryDirectory(prefix="polysynset-") as folder:
-        text = ParallelFiles(paths, tokenizers, Path(folder), max_length, encoding, languages)
+        text = ParallelFiles(paths, tokenizers, Path(folder), max_length, encoding)
         aligned = text.lines - text.skipped.total()
         if not aligner:
             if not aligned:

@@ -77,7 +77,7 @@ class Inputs:
 
         def lines() -> Iterator[str]:
             nonlocal lines_read
-            for line in read_lines(file, self.options.encoding, [language]):
+            for line in read_lines(file, self.options.encoding):
                 lines_read += 1
                 yield line
 
@@ -120,8 +120,7 @@ class Inputs:
         # untranslated lines, and most of CoNLL-U's columns.
         kind = kinds.pop()
         streams = [
-            _sides(read_lines(file, self.options.encoding, [language]), str(file), kind)
-            for file, language in zip(files, corpus.languages, strict=True)
+            _sides(read_lines(file, self.options.encoding), str(file), kind) for file in files
         ]
         for numbered in zip_longest(*streams, fillvalue=(0, "")):
             next(rows, None)

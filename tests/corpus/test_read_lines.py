@@ -92,36 +92,6 @@ def test_encodings_and_line_ends(encoding, line_end):
     assert list(read_lines("c.es")) == lines
 
 
-@pytest.mark.parametrize(
-    ("language", "encoding", "text"),
-    [
-        ("pl", "cp1250", "Mały żółw śpi."),
-        ("el", "cp1253", "Άνοιξε την πόρτα."),
-        ("ru", "cp1251", "Берег реки."),
-        ("ja", "cp932", "川の岸を歩いた。"),
-        ("zh", "gbk", "他们沿着河岸走。"),
-    ],
-)
-def test_code_page_of_the_language_even_after_much_ascii(language, encoding, text):
-    write({f"c.{language}": ("ok\n" * 100_000 + text).encode(encoding)})
-    assert list(read_lines(f"c.{language}"))[-1] == text
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding", "text"),
-    [
-        ("c.es", "mac_roman", "El niño está aquí. ¿Qué año es?"),
-        ("c.it", "mac_roman", "La città è più bella così."),
-        ("c.it", "cp1252", "È una mosca."),
-        ("c.fr", "cp1252", "bœuf"),
-        ("c.txt", "cp1250", "Żółty żółw śpi głęboko na łące, a pies już się obudził."),
-    ],
-)
-def test_code_page_that_the_name_does_not_tell(name, encoding, text):
-    write({name: text.encode(encoding)})
-    assert list(read_lines(name)) == [text]
-
-
 def test_first_accent_of_utf8_across_two_blocks():
     write({"c.fr": "\n" * (BLOCK - 1) + "été"})
     assert list(read_lines("c.fr"))[-1] == "été"

@@ -17,7 +17,7 @@ def read_aligned(name: str, sides: dict[str, InputFile], options: ReadOptions) -
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(files[0])
-        streams = [map(str.strip, read_lines(sides[k], options.encoding, [k])) for k in languages]
+        streams = [map(str.strip, read_lines(file, options.encoding)) for file in files]
         numbered = enumerate(zip_longest(*streams), 1)
         for number, lines in numbered:
             if all(lines):

@@ -24,7 +24,7 @@ def read_bitext(file: InputFile, options: ReadOptions) -> Corpus:
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(file)
-        for number, line in enumerate(read_lines(file, options.encoding, languages), 1):
+        for number, line in enumerate(read_lines(file, options.encoding), 1):
             sides = line.split("|||")
             if len(sides) != len(columns) and line.strip():
                 raise CorpusError(
@@ -48,7 +48,7 @@ def read_giza(file: InputFile, options: ReadOptions) -> Corpus:
     """Read GIZA++'s output. The source, which comes first, is the line that carries the links."""
     sample = [
         (" ".join(source), " ".join(target))
-        for _, source, target, _ in islice(_giza_pairs(file, options, []), 200)
+        for _, source, target, _ in islice(_giza_pairs(file, options), 200)
     ]
     languages = side_languages(file, sample, options)
     if len(languages) != 2:
@@ -56,7 +56,7 @@ def read_giza(file: InputFile, options: ReadOptions) -> Corpus:
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         first, second = languages
-        for number, source, target, links in _giza_pairs(file, options, languages):
+        for number, source, target, links in _giza_pairs(file, options):
             if source and target:
                 tokens = {first: source, second: target}
                 texts = {language: " ".join(words) for language, words in tokens.items()}
@@ -68,9 +68,9 @@ def read_giza(file: InputFile, options: ReadOptions) -> Corpus:
 
 
 def _giza_pairs(
-    file: InputFile, options: ReadOptions, languages: list[str]
+    file: InputFile, options: ReadOptions
 ) -> Iterator[tuple[int, list[str], list[str], list[tuple[int, int]]]]:
-    lines = enumerate(read_lines(file, options.encoding, languages), 1)
+    lines = enumerate(read_lines(file, options.encoding), 1)
     for number, header in lines:
         if not header.strip():
             continue

@@ -60,8 +60,7 @@ def read_conllu(name: str, sides: dict[str, InputFile], options: ReadOptions) ->
 
     def streams() -> list[Iterator[tuple[int, Sentence]]]:
         return [
-            sentences(read_lines(file, options.encoding, [language]), str(file), whole=False)
-            for language, file in sides.items()
+            sentences(read_lines(file, options.encoding), str(file), whole=False) for file in files
         ]
 
     def read(skipped: Counter[str]) -> Iterator[Row]:

@@ -35,7 +35,7 @@ def read_delimited(file: InputFile, options: ReadOptions) -> Corpus:
         width = max(width, max(layout.columns) + 1)
 
     def checked() -> Iterator[Record]:
-        lines = read_lines(file, options.encoding, languages)
+        lines = read_lines(file, options.encoding)
         for line, cells in _records(lines, separator, width):
             if len(cells) > width and line > layout.header and "".join(cells[width:]).strip():
                 raise CorpusError(

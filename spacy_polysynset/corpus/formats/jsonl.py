@@ -17,7 +17,7 @@ from spacy_polysynset.errors import CorpusError
 MAX_KEYS = 10_000
 
 # Between objects: an array's punctuation, comment lines, and a code fence pasted with them.
-_BETWEEN = re.compile(r"(?:[\s,\[\]]++|(?://|#|```)[^\n]*\n)*+")
+_BETWEEN = re.compile(r"[\s,\[\]]*(?:(?://|#|```)[^\n]*\n[\s,\[\]]*)*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -35,7 +35,7 @@ def read_jsonl(file: InputFile, options: ReadOptions) -> Corpus:
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(file)
-        for line, record in _records(file, options, languages):
+        for line, record in _records(file, options):
             sides: dict[str, str] = {}
             for key, language in keys.items():
                 if (value := record.get(key)) is None:
@@ -54,7 +54,7 @@ def read_jsonl(file: InputFile, options: ReadOptions) -> Corpus:
 def _sample_values(file: InputFile, options: ReadOptions) -> dict[str, list[str]]:
     # Any language may be missing from the first rows, so all are looked at.
     values: dict[str, list[str]] = {}
-    for line, record in _records(file, options, []):
+    for line, record in _records(file, options):
         for key, value in record.items():
             seen = values.setdefault(key, [])
             if len(seen) < SAMPLE_ROWS and isinstance(value, str):
@@ -64,12 +64,10 @@ def _sample_values(file: InputFile, options: ReadOptions) -> dict[str, list[str]
     return values
 
 
-def _records(
-    file: InputFile, options: ReadOptions, languages: list[str]
-) -> Iterator[tuple[int, dict]]:
+def _records(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, dict]]:
     decode = json.JSONDecoder(strict=False).raw_decode
     text, line, started = "", 1, False
-    for block in chain(read_text(file, options.encoding, languages), [None]):
+    for block in chain(read_text(file, options.encoding), [None]):
         text += "\n" if block is None else block
         at = counted = 0
         while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]

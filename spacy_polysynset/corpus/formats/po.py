@@ -33,7 +33,7 @@ class _Entry:
 
 def read_po(file: InputFile, options: ReadOptions) -> Corpus:
     """Read the finished translations of a catalogue. A plural gives a row for each number."""
-    first = next(_entries(file, options, []), None)
+    first = next(_entries(file, options), None)
     if not first:
         raise UnknownLayoutError(f"{file}: the catalogue is empty.")
     fields = "" if first.strings.get("msgid") else first.strings.get("msgstr", "")
@@ -52,7 +52,7 @@ def read_po(file: InputFile, options: ReadOptions) -> Corpus:
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(file)
-        for entry in _entries(file, options, [source, target]):
+        for entry in _entries(file, options):
             strings = entry.strings
             if strings.get("msgid") == "" and "msgctxt" not in strings:
                 continue
@@ -78,9 +78,9 @@ def _plural_forms(rule: str) -> dict[str, str]:
     return {"msgid": f"msgstr[{one}]", "msgid_plural": f"msgstr[{many}]"}
 
 
-def _entries(file: InputFile, options: ReadOptions, languages: list[str]) -> Iterator[_Entry]:
+def _entries(file: InputFile, options: ReadOptions) -> Iterator[_Entry]:
     entry, keyword = _Entry(), ""
-    for number, line in enumerate(map(str.strip, read_lines(file, options.encoding, languages)), 1):
+    for number, line in enumerate(map(str.strip, read_lines(file, options.encoding)), 1):
         if not line:
             continue
         if keyword.startswith("msgstr") and line.startswith(("#", "msgid", "msgctxt")):

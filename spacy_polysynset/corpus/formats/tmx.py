@@ -60,7 +60,7 @@ def read_tmx(file: InputFile, options: ReadOptions) -> Corpus:
     unwanted = _unwanted(tags, options)
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
-        units = _units(file, options.encoding, languages, unwanted)
+        units = _units(file, options.encoding, unwanted)
         return _rows(units, str(file), tags, bool(unwanted), skipped)
 
     return Corpus(file.stem, [file.path], languages, read, _source(file, options, languages))
@@ -100,13 +100,11 @@ def _unwanted(tags: dict[str, str], options: ReadOptions) -> set[str]:
     return others if len(wanted) > 1 else set()
 
 
-def _units(
-    file: InputFile, encoding: str | None, languages: list[str], unwanted: Container[str]
-) -> Iterator[_Unit]:
+def _units(file: InputFile, encoding: str | None, unwanted: Container[str]) -> Iterator[_Unit]:
     """Yield the units. Runs of ordinary ones bypass the parser, whose events cost the most."""
     parser = UnitParser(file, {"tu"})
     after_unit, line = False, 1
-    for block in xml_blocks(file, encoding, languages, end="</tu>"):
+    for block in xml_blocks(file, encoding, end="</tu>"):
         if after_unit and (found := _ordinary_units(block, file, line, unwanted)):
             units, last_line = found
             parser.feed("\n" * (last_line - line))

@@ -54,7 +54,7 @@ def read_xliff(file: InputFile, options: ReadOptions) -> Corpus:
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(file)
         parser = UnitParser(file, {"trans-unit", "unit"})
-        for line, unit, around in parser.units(options.encoding, languages):
+        for line, unit, around in parser.units(options.encoding):
             if unit.get("translate", around.get("translate")) == "no":
                 skipped["entries marked as not to be translated"] += 1
                 continue

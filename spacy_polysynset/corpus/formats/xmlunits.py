@@ -26,12 +26,10 @@ STANDALONE_CODES = {"ph", "x", "cp"}
 Unit = tuple[int, Element, dict[str, str]]
 
 
-def xml_blocks(
-    file: InputFile, encoding: str | None, languages: list[str], end: str = ">"
-) -> Iterator[str]:
+def xml_blocks(file: InputFile, encoding: str | None, end: str = ">") -> Iterator[str]:
     """Yield the text in blocks that stop after `end` if they can. The first stops at the first."""
     rest = ""
-    for number, block in enumerate(read_text(file, encoding, languages)):
+    for number, block in enumerate(read_text(file, encoding)):
         if number == 0:
             # The text is decoded already, and a blank line above the declaration is an error.
             head, found, block = re.sub(r"\A(\s*)<\?xml[^>]*>", r"\1", block).partition(end)
@@ -46,7 +44,7 @@ def xml_blocks(
 def scan(file: InputFile, encoding: str | None, pattern: re.Pattern[str]) -> list:
     """Return the distinct matches of `pattern`, in order. Far quicker than parsing the file."""
     found: dict = {}
-    for block in xml_blocks(file, encoding, []):
+    for block in xml_blocks(file, encoding):
         found.update(dict.fromkeys(pattern.findall(block)))
         if len(found) > 10_000:
             raise CorpusError(f"{file}: names over 10,000 languages.")
@@ -89,9 +87,9 @@ class UnitParser:
         ready, self.ready = self.ready, []
         return ready
 
-    def units(self, encoding: str | None, languages: list[str]) -> Iterator[Unit]:
+    def units(self, encoding: str | None) -> Iterator[Unit]:
         """Yield all the units of the file."""
-        for block in xml_blocks(self.file, encoding, languages):
+        for block in xml_blocks(self.file, encoding):
             yield from self.feed(block)
         yield from self.feed("", final=True)
 
