@@ -18,7 +18,7 @@ MAX_CELL_LINES = 200
 def read_delimited(file: InputFile, options: ReadOptions) -> Corpus:
     """Read a table whose cells are parted by tabs, semicolons, commas or bars."""
     head = first_lines(file, options.encoding, SAMPLE_ROWS + MAX_CELL_LINES)
-    samples = {mark: list(islice(_records(head, mark, 0), SAMPLE_ROWS)) for mark in "\t;,|"}
+    samples = {mark: list(islice(records(head, mark, 0), SAMPLE_ROWS)) for mark in "\t;,|"}
 
     def fit(mark: str) -> tuple[bool, float]:
         widths = Counter(len(cells) for _, cells in samples[mark] if len(cells) > 1)
@@ -36,12 +36,9 @@ def read_delimited(file: InputFile, options: ReadOptions) -> Corpus:
 
     def checked() -> Iterator[Record]:
         lines = read_lines(file, options.encoding)
-        for line, cells in _records(lines, separator, width):
-            if len(cells) > width and line > layout.header and "".join(cells[width:]).strip():
-                raise CorpusError(
-                    f"{file}:{line}: found {len(cells)} cells where {width} were expected. "
-                    f"Put quotes around a text that holds {separator!r}."
-                )
+        for line, cells in records(lines, separator, width):
+            if len(cells) > width and line > layout.header:
+                check_width(file, (line, cells), width, separator)
             yield line, cells
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
@@ -50,7 +47,16 @@ def read_delimited(file: InputFile, options: ReadOptions) -> Corpus:
     return Corpus(file.stem, [file.path], languages, read, passed_over=layout.passed_over)
 
 
-def _records(lines: Iterable[str], separator: str, width: int) -> Iterator[Record]:
+def check_width(file: InputFile, record: Record, width: int, separator: str) -> None:
+    line, cells = record
+    if "".join(cells[width:]).strip():
+        raise CorpusError(
+            f"{file}:{line}: found {len(cells)} cells where {width} were expected. "
+            f"Put quotes around a text that holds {separator!r}."
+        )
+
+
+def records(lines: Iterable[str], separator: str, width: int) -> Iterator[Record]:
     """Yield the rows that are not blank.
 
     Spreadsheets quote cells, while corpora in TSV leave a sentence's own quotation marks bare.

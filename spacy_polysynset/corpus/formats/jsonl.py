@@ -35,7 +35,7 @@ def read_jsonl(file: InputFile, options: ReadOptions) -> Corpus:
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(file)
-        for line, record in _records(file, options):
+        for line, record in objects(file, options):
             sides: dict[str, str] = {}
             for key, language in keys.items():
                 if (value := record.get(key)) is None:
@@ -54,7 +54,7 @@ def read_jsonl(file: InputFile, options: ReadOptions) -> Corpus:
 def _sample_values(file: InputFile, options: ReadOptions) -> dict[str, list[str]]:
     # Any language may be missing from the first rows, so all are looked at.
     values: dict[str, list[str]] = {}
-    for line, record in _records(file, options):
+    for line, record in objects(file, options):
         for key, value in record.items():
             seen = values.setdefault(key, [])
             if len(seen) < SAMPLE_ROWS and isinstance(value, str):
@@ -64,7 +64,8 @@ def _sample_values(file: InputFile, options: ReadOptions) -> dict[str, list[str]
     return values
 
 
-def _records(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, dict]]:
+def objects(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, dict]]:
+    """Yield each object after the number of its first line."""
     decode = json.JSONDecoder(strict=False).raw_decode
     text, line, started = "", 1, False
     for block in chain(read_text(file, options.encoding), [None]):
