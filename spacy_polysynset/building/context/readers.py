@@ -4,15 +4,15 @@ import numpy as np
 
 from spacy_polysynset._shared.tally import rank_within, sum_rows
 from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.building.context.parameters import READERS
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
 from spacy_polysynset.table.choices import stored_logits
 from spacy_polysynset.table.context import PARTS_OF_SPEECH, ContextReader, unit_rows
 
-# A word this frequent counts half in a topic.
-_HALF_WEIGHT_FREQUENCY = 5e-4
-_POS_SMOOTHING = 30
+# Coarse logits compress better: they are stored in multiples of this many steps.
+_POS_STEPS = 4
 
 
 def pivot_reader(
@@ -24,9 +24,10 @@ def pivot_reader(
     workers: Workers,
 ) -> ContextReader:
     counts = side.lemma_counts
-    half = max(_HALF_WEIGHT_FREQUENCY * counts.sum(), 10)
-    weighted = _whitened(vectors, counts[lemmas] ** 0.6) * (half / (half + counts[lemmas]))[:, None]
-    stored = np.rint(weighted * 2.5 * np.sqrt(vectors.shape[1])).astype(np.int8)
+    half = max(READERS.half_weight_frequency * counts.sum(), READERS.half_weight_count)
+    whitened = _whitened(vectors, counts[lemmas] ** READERS.whitening_power)
+    weighted = whitened * (half / (half + counts[lemmas]))[:, None]
+    stored = np.rint(weighted * READERS.vector_steps * np.sqrt(vectors.shape[1])).astype(np.int8)
     rows = np.zeros(len(counts), np.int32)
     rows[lemmas] = np.arange(1, len(lemmas) + 1)
     pos = _neighbour_pos(corpus, side, word_pos, workers)
@@ -35,11 +36,12 @@ def pivot_reader(
 
 def _whitened(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Damp the directions that running text is full of, in which all topics look alike."""
-    if len(vectors) < 10 * vectors.shape[1]:
+    if len(vectors) < READERS.whitening_words * vectors.shape[1]:
         return vectors
     centred = vectors - np.average(vectors, axis=0, weights=weights)
     variances, directions = np.linalg.eigh(np.cov(centred.T, aweights=weights))
-    return unit_rows(centred @ directions / np.sqrt(variances + 0.1 * variances.mean()))
+    floor = READERS.whitening_floor * variances.mean()
+    return unit_rows(centred @ directions / np.sqrt(variances + floor))
 
 
 def translated_reader(
@@ -83,14 +85,15 @@ def _neighbour_pos(
     size = len(side.lexicon.words)
     if word_pos is None:
         return np.zeros((2, size, len(PARTS_OF_SPEECH)), np.int8)
-    is_clear = side.lexicon.is_content & (word_pos[:size].max(axis=1) > 0.85)
+    is_clear = side.lexicon.is_content & (word_pos[:size].max(axis=1) > READERS.clear_pos)
     pos_of = np.where(is_clear, word_pos[:size].argmax(axis=1), -1)
     shards = corpus.shards_with(side.language)
     counts = np.asarray(sum(workers.map("Reading neighbours", _neighbours, shards, side, pos_of)))
     overall = (counts.sum(axis=1, keepdims=True) + 1) / (counts.sum() / 2 + len(PARTS_OF_SPEECH))
-    shares = (counts + _POS_SMOOTHING * overall) / (counts.sum(2, keepdims=True) + _POS_SMOOTHING)
-    logits = np.log(shares / overall).clip(-3.5, 3.5) * (counts.sum(2, keepdims=True) >= 10)
-    return (stored_logits(logits / 4) * 4).astype(np.int8)
+    uses, limit = counts.sum(2, keepdims=True), READERS.max_pos_logit
+    shares = (counts + READERS.pos_smoothing * overall) / (uses + READERS.pos_smoothing)
+    logits = np.log(shares / overall).clip(-limit, limit) * (uses >= READERS.min_pos_uses)
+    return (stored_logits(logits / _POS_STEPS) * _POS_STEPS).astype(np.int8)
 
 
 def _neighbours(shard: Shard, side: Side, pos_of: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from spacy_polysynset._shared.tally import chance
 from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.building.context.parameters import VECTORS
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.settings import RankSettings
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
@@ -16,9 +17,9 @@ from spacy_polysynset.building.wordnet.inventory import Inventory
 from spacy_polysynset.table.context import unit_rows
 from spacy_polysynset.tagging.readers.network import embed_texts
 
-# Enough of a lemma's uses to know its company; more would only cost time and memory.
-_USES_PER_LEMMA = 600
-_PRETRAINED_WEIGHT = 1.5
+# Extra directions and rounds, which make the randomised decomposition all but exact.
+_SPARE_DIRECTIONS = 16
+_ROUNDS = 3
 
 
 def learn_vectors(
@@ -32,23 +33,23 @@ def learn_vectors(
     """Return the content lemmas and their vectors. `translations` has a row per pivot unit."""
     lexicon, counts = pivot.lexicon, pivot.lemma_counts
     lemmas = np.flatnonzero(lexicon.is_content & (counts > 0))
-    rates = lexicon.is_content * _USES_PER_LEMMA / (counts + 1)
+    rates = lexicon.is_content * VECTORS.uses_per_lemma / (counts + 1)
     company = sum(workers.map("Learning vectors", _company, corpus.shards, pivot, rates))
     company = _association(csr_array(company)[lemmas])
-    views = [company, 0.5 * _association(translations[lemmas])]
+    views = [company, VECTORS.translations * _association(translations[lemmas])]
     if inventory:
         names = inventory.names.sign()
-        entries = (2 * names + inventory.glosses + 0.5 * (inventory.related @ names).sign()).tocsc()
-        entries = entries[:, lemmas]
+        relatives = VECTORS.wordnet_relatives * (inventory.related @ names).sign()
+        entries = (VECTORS.wordnet_names * names + inventory.glosses + relatives).tocsc()[:, lemmas]
         entries = diags_array(1 / np.sqrt(entries.sum(axis=1) + 1)) @ entries
-        views.append(1.2 * _association(_between_words(entries)))
+        views.append(VECTORS.wordnet * _association(_between_words(entries)))
     matrix = hstack(views, "csr", np.float32)
     del company, views
     vectors = _main_directions(matrix, settings.dimensions, workers)
     if settings.pretrained_vectors:
         spellings = [lexicon.spelling(lemma) for lemma in lemmas.tolist()]
         pretrained = _pretrained(settings.pretrained_vectors, spellings)
-        joined = np.hstack([vectors, _PRETRAINED_WEIGHT * pretrained])
+        joined = np.hstack([vectors, VECTORS.pretrained * pretrained])
         vectors = _main_directions(joined, settings.dimensions, workers)
     return {"lemmas": lemmas, "vectors": vectors}
 
@@ -75,7 +76,7 @@ def _between_words(texts: csr_array) -> csr_array:
 def _association(counts: csr_array) -> csr_array:
     """Turn counts into positive pointwise mutual information, each row of length one."""
     scores = counts.astype(np.float32)
-    rows, columns = scores.sum(axis=1), scores.sum(axis=0) ** 0.75
+    rows, columns = scores.sum(axis=1), scores.sum(axis=0) ** VECTORS.company_power
     expected = rows.repeat(np.diff(scores.indptr))
     expected *= (columns / (columns.sum() + 1e-9))[scores.indices]
     # A pair seen once or twice says less than its information suggests.
@@ -90,18 +91,19 @@ def _main_directions(
 ) -> np.ndarray:
     """Reduce rows to unit vectors by a randomised singular value decomposition."""
     probes = np.random.default_rng(0).standard_normal(
-        (matrix.shape[0], dimensions + 16), np.float32
+        (matrix.shape[0], dimensions + _SPARE_DIRECTIONS), np.float32
     )
 
     def by_columns(multiply: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         jobs = [workers.aside(multiply, part) for part in np.array_split(probes, 2, axis=1)]
         return np.hstack([job() for job in jobs])
 
-    for _ in range(3):
+    for _ in range(_ROUNDS):
         probes, _ = qr(by_columns(lambda part: matrix @ (matrix.T @ part)), mode="economic")
     projected = by_columns(lambda part: matrix.T @ part)
     strengths, directions = np.linalg.eigh(projected.T @ projected)
     best = np.argsort(-strengths)[:dimensions]
-    vectors = unit_rows(probes @ directions[:, best] * strengths[best].clip(0) ** 0.25)
+    scales = strengths[best].clip(0) ** VECTORS.strength_power
+    vectors = unit_rows(probes @ directions[:, best] * scales)
     vectors = unit_rows(vectors - vectors.sum(axis=0) / max(len(vectors), 1))
     return np.pad(vectors, ((0, 0), (0, dimensions - vectors.shape[1])))

@@ -8,24 +8,14 @@ from spacy_polysynset._shared.tally import Tally, key_pairs, pair_keys, rank_wit
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.function_words import ENGLISH_PARTICLES
+from spacy_polysynset.building.lexicon.parameters import FUNCTION_WORDS, PHRASES
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH
 
-# A word that is this often beside a phrase belongs to it: "in order" takes "to".
-_BOUND_SHARE = 0.8
-# Less will do for a phrase with a function word at an edge, which is more often a piece.
-_LOOSE_SHARE = 0.62
-# Above this share, a phrase has no life of its own without the content word beside it.
-_INSEPARABLE_SHARE = 0.95
-_MIN_NEIGHBOURS = 10
-# A plain term may well follow one preposition a few times: "at the opening ceremony".
-_MIN_IDIOM_USES = 40
 # The places beside a phrase that are counted.
 _SECOND_BEFORE, _BEFORE, _AFTER = _PLACES = range(3)
-# A function word is a preposition if this share of its links go to English ones.
-_PREPOSITION_SHARE = 0.25
 
 
 class Prepositions(NamedTuple):
@@ -53,7 +43,9 @@ class Prepositions(NamedTuple):
         opening, genitive = (
             np.bincount(own, mask[english], len(total)) for mask in cls.learn(corpus, pivot, pivot)
         )
-        is_one = ~lexicon.is_content & (opening + genitive > _PREPOSITION_SHARE * total)
+        is_one = ~lexicon.is_content & (
+            opening + genitive > FUNCTION_WORDS.preposition_links * total
+        )
         return cls(is_one & (opening >= genitive), is_one & (opening < genitive))
 
 
@@ -72,7 +64,7 @@ def complete_phrases(
     lengths = (phrases > 0).sum(axis=1)
     first, last = phrases[:, 0], phrases[np.arange(len(phrases)), lengths - 1]
     is_closed = is_content[first] & is_content[last]
-    is_bound = share >= np.where(is_closed, _BOUND_SHARE, _LOOSE_SHARE)[:, None]
+    is_bound = share >= np.where(is_closed, PHRASES.bound_share, PHRASES.loose_share)[:, None]
 
     joins = is_bound & at_edge[word]
     if base_language(side.language) == "en":
@@ -81,7 +73,7 @@ def complete_phrases(
     is_hyphen = is_bound & (word == lexicon.ids.get("-"))
     bridges = is_bound[:, _BEFORE] & is_content[first] & ~is_content[word[:, _BEFORE]]
     bridges &= prepositions.opening[word[:, _SECOND_BEFORE]] & (word[:, _BEFORE] > 0)
-    bridges &= count[:, _SECOND_BEFORE] >= _MIN_IDIOM_USES
+    bridges &= count[:, _SECOND_BEFORE] >= PHRASES.min_idiom_uses
     has_room = lengths + 2 + joins[:, _AFTER] <= MAX_PHRASE_LENGTH
     joins[:, _SECOND_BEFORE] &= (bridges | is_hyphen[:, _BEFORE]) & has_room
     joins[:, _BEFORE] |= joins[:, _SECOND_BEFORE]
@@ -89,10 +81,11 @@ def complete_phrases(
 
     # A phrase that is also used alone stays, behind the longer one: "as well", "sub-Saharan".
     is_apart = is_content[word] & is_content[np.c_[first, first, last]]
-    is_needed = joins & (share >= np.where(is_apart, _INSEPARABLE_SHARE, _BOUND_SHARE))
+    needed_share = np.where(is_apart, PHRASES.inseparable_share, PHRASES.bound_share)
+    is_needed = joins & (share >= needed_share)
     is_piece = (is_needed & (fits[:, None] | is_content[word])).any(axis=1)
     # "of war" hangs on the noun before it, and "small and medium" stops inside a word.
-    is_piece |= prepositions.genitive[first] & (content_share[:, _BEFORE] >= _LOOSE_SHARE)
+    is_piece |= prepositions.genitive[first] & (content_share[:, _BEFORE] >= PHRASES.loose_share)
     is_cut = (is_hyphen & ~joins)[:, _BEFORE:].any(axis=1)
     grows = joins.any(axis=1) & fits & ~is_cut
 
@@ -115,7 +108,7 @@ def _commonest_neighbours(seen: Tally, phrases: int, is_content: np.ndarray) -> 
     """Return, by phrase and place: the commonest lemma, its count and share, and content words'."""
     place, lemma = key_pairs(seen.keys)
     size, shares = phrases * len(_PLACES), shares_within(place, seen.sums)
-    best = (rank_within(place, seen.sums) == 0) & (seen.sums >= _MIN_NEIGHBOURS)
+    best = (rank_within(place, seen.sums) == 0) & (seen.sums >= PHRASES.min_neighbours)
     word, count, share, content_share = (
         np.bincount(place, column, size).reshape(phrases, len(_PLACES))
         for column in (lemma * best, seen.sums * best, shares * best, shares * is_content[lemma])

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_polysynset._shared.words import base_language, has_letter
+from spacy_polysynset.building.lexicon.parameters import FUNCTION_WORDS
 
 # These may begin or end a phrase: "of course", "give up", "thank you".
 ENGLISH_PARTICLES = frozenset(
@@ -26,7 +27,6 @@ _ENGLISH_CLOSED_CLASSES = ENGLISH_PARTICLES | frozenset(
     whichever there be am is are was were been being 's 'm 're 've 'd 'll s ca wo sha shall
     would""".split()  # noqa: SIM905
 )
-_MIN_LINKS = 20
 
 
 def suspects(language: str, words: list[str], stop_words: Container[str]) -> np.ndarray:
@@ -50,5 +50,7 @@ def function_words(
     total = links.sum(axis=1)
     to_content = links @ (~partner_suspects).astype(np.float32)
     letterless = np.array([not has_letter(word) for word in words], bool)
-    confirmed = (to_content <= 0.5 * total) | (to_content < 0.2 * counts)
-    return letterless | suspected & confirmed | (total >= _MIN_LINKS) & (to_content < 0.2 * total)
+    confirmed = to_content <= FUNCTION_WORDS.stop_word_links * total
+    confirmed |= to_content < FUNCTION_WORDS.stop_word_uses * counts
+    is_evident = to_content < FUNCTION_WORDS.other_word_links * total
+    return letterless | suspected & confirmed | is_evident & (total >= FUNCTION_WORDS.min_links)

@@ -7,20 +7,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_polysynset._shared.tally import rank_within, row_dots
+from spacy_polysynset.building.lexicon.parameters import LEMMAS
 from spacy_polysynset.table.lexicon import MAX_ENDING, MIN_STEM, possible_lemmas
 
-_MIN_OVERLAP = 0.4
-# A change of ending must recur in this many pairs of words to count as inflection.
-_MIN_PAIRS = 4
 _MAX_RIVAL_FORMS = 40
-_MIN_RULE_PRECISION = 0.6
 
 
 def translation_profiles(links: csr_array) -> csr_array:
     """Scale rows of link counts so that the dot product of two rows is their overlap, 0 to 1."""
     profiles = links.astype(np.float32)
     profiles.data /= np.repeat(links.sum(axis=1), np.diff(links.indptr))
-    profiles.data[profiles.data < 0.005] = 0
+    profiles.data[profiles.data < LEMMAS.min_translation_share] = 0
     profiles.eliminate_zeros()
     return profiles.sqrt()
 
@@ -38,7 +35,7 @@ def learn_paradigms(
     rarer, commoner = np.array(list(changes), np.int64).reshape(-1, 2).T
     recurrence = np.array([support[change] for change in changes.values()])
     overlap = row_dots(profiles, rarer, profiles, commoner)
-    plausible = (recurrence >= _MIN_PAIRS) & (overlap >= _MIN_OVERLAP)
+    plausible = (recurrence >= LEMMAS.min_pairs) & (overlap >= LEMMAS.paradigm_overlap)
 
     lemma_of = lemma_of.copy()
     paradigms: dict[int, list[int]] = defaultdict(list)
@@ -73,7 +70,8 @@ def join_inflected_lemmas(
 
     A dictionary gives "commune" and "cassé" entries of their own; mostly they are plain forms.
     """
-    rules = _rules(_changes({word: words[i] for word, i in zip(words, lemma_of, strict=True)}), 20)
+    changes = _changes({word: words[i] for word, i in zip(words, lemma_of, strict=True)})
+    rules = _rules(changes, LEMMAS.joining_pairs)
     lemmas = {words[i]: i for i in np.unique(lemma_of).tolist()}
     pairs = [
         (number, lemmas[lemma])
@@ -89,8 +87,9 @@ def join_inflected_lemmas(
     paradigms = csr_array((np.ones(size), (lemma_of, np.arange(size))), (size, size))
     links = paradigms @ links
     profiles, linked = translation_profiles(links), links.sum(axis=1)
-    overlap = row_dots(profiles, form, profiles, lemma) * (linked[lemma] >= 0.2 * linked[form])
-    best = (rank_within(form, overlap) == 0) & (overlap >= _MIN_OVERLAP + 0.1)
+    is_attested = linked[lemma] >= LEMMAS.joining_links * linked[form]
+    overlap = row_dots(profiles, form, profiles, lemma) * is_attested
+    best = (rank_within(form, overlap) == 0) & (overlap >= LEMMAS.joining_overlap)
     moved = np.arange(size)
     moved[form[best]] = lemma[best]
     return moved[lemma_of]
@@ -151,12 +150,12 @@ def _rules(changes: Counter[tuple[str, str]], min_count: int) -> dict[str, list[
 def learn_endings(lemmas: dict[str, str]) -> dict[str, list[str]]:
     """From forms and their lemmas, learn rules that are usually right when they find a lemma."""
     right, known = _changes(lemmas), set(lemmas.values())
-    rules = _rules(right, _MIN_PAIRS)
+    rules = _rules(right, LEMMAS.min_pairs)
     applied = Counter(
         (form[cut:], lemma[cut:])
         for form in lemmas
         for cut, lemma in possible_lemmas(form, rules)
         if lemma in known
     )
-    reliable = {r: n for r, n in right.items() if n >= _MIN_RULE_PRECISION * applied[r]}
-    return dict(_rules(Counter(reliable), _MIN_PAIRS))
+    reliable = {r: n for r, n in right.items() if n >= LEMMAS.rule_precision * applied[r]}
+    return dict(_rules(Counter(reliable), LEMMAS.min_pairs))

@@ -11,9 +11,8 @@ from spacy_polysynset._shared.tally import Tally, find, rank_within
 from spacy_polysynset._shared.words import ENGLISH_AUXILIARIES, base_language, has_letter
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.completion import Prepositions, complete_phrases
-from spacy_polysynset.building.lexicon.function_words import (
-    ENGLISH_PARTICLES,
-)
+from spacy_polysynset.building.lexicon.function_words import ENGLISH_PARTICLES
+from spacy_polysynset.building.lexicon.parameters import PHRASES
 from spacy_polysynset.building.lexicon.spans import (
     count_spans,
     count_uses,
@@ -27,20 +26,6 @@ from spacy_polysynset.building.settings import PhraseSettings
 from spacy_polysynset.building.shards.shard import ShardedCorpus
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
 
-# Common words meet by chance, so a phrase must recur more often than its rarest word's count to
-# this power.
-_CHANCE_POWER = 0.33
-# It is no phrase if one of its words has the same translation in this share of its other uses.
-_MAX_SHARE_ALONE = 0.22
-# A stop word at a phrase's edge must come with this share of a translation's uses, and must
-# make that translation this many times likelier: "give up" is a phrase, "to give" is not.
-_EDGE_SHARE = 0.6
-_EDGE_LIFT = 3
-# A smaller share will do for a preposition that makes it far likelier: "à nouveau" is "again".
-_OPENING_SHARE = 0.4
-_OPENING_LIFT = 10
-# Such a phrase must have its commonest translation in this share of all its uses.
-_OPENING_CONSTANCY = 0.15
 # A language's commonest stop words are articles; auxiliaries are among the next.
 _ARTICLES = 1
 _AUXILIARIES = 25
@@ -127,28 +112,29 @@ class _Candidates:
     def phrases(self, settings: PhraseSettings, opening: np.ndarray) -> np.ndarray:
         lemmas, lexicon = self.rows[:, :-1], self.side.lexicon
         rarest = np.where(lemmas > 0, self.lemma_uses[lemmas], np.inf).min(axis=1)
-        keep = self.groups >= rarest**_CHANCE_POWER
-        keep &= self.hits >= np.maximum(settings.min_count - 1, 0.2 * self.groups)
+        keep = self.groups >= rarest**PHRASES.chance_power
+        keep &= self.hits >= np.maximum(settings.min_count - 1, PHRASES.constancy * self.groups)
         for word in lemmas.T:
             keep &= ~self._translates_so_alone(word)
         is_weighty = lexicon.is_content & ~self.side.is_stop
         min_share = np.full(len(lemmas), settings.min_share)
         for end, (edge, shorter) in enumerate(_edges(lemmas)):
             share, lift = self._edge_effect(shorter)
-            is_needed = (share >= _EDGE_SHARE) & (lift >= _EDGE_LIFT)
+            is_needed = (share >= PHRASES.edge_share) & (lift >= PHRASES.edge_lift)
             may_stand = lexicon.is_content[edge] | self._may_have_function_word(edge, end)
             if self.pivot and end == 0:
                 # A preposition and one word may be another language's adverb.
                 opens = opening[edge] & (lemmas[:, 2] == 0)
                 opens &= self.pivot.unit_is_content[self.rows[:, -1]]
-                opens &= self.hits >= _OPENING_CONSTANCY * self.uses
+                opens &= self.hits >= PHRASES.opening_constancy * self.uses
                 # One phrase of the pivot may have two such translations: "au moins", "du moins".
                 is_needed |= may_stand & ~lexicon.is_content[edge] & (2 * self.hits > self.uses)
-                is_needed |= opens & (share >= _OPENING_SHARE) & (lift >= _OPENING_LIFT)
+                is_needed |= (
+                    opens & (share >= PHRASES.opening_share) & (lift >= PHRASES.opening_lift)
+                )
                 may_stand |= opens
             keep &= may_stand & (is_weighty[edge] | is_needed)
-            # A function word often has a link of its own, and the tests above are the better guard.
-            min_share[~lexicon.is_content[edge]] = 0.6 * settings.min_share
+            min_share[~lexicon.is_content[edge]] = PHRASES.edge_allowance * settings.min_share
         return lemmas[keep & (self.groups >= min_share * (self.uses + 1))]
 
     def _hits_elsewhere(self, lemmas: np.ndarray) -> np.ndarray:
@@ -157,10 +143,13 @@ class _Candidates:
 
     def _translates_so_alone(self, word: np.ndarray) -> np.ndarray:
         hits = self._hits_elsewhere(np.pad(word[:, None], ((0, 0), (0, MAX_PHRASE_LENGTH - 1))))
-        return hits >= _MAX_SHARE_ALONE * ((self.lemma_uses[word] - self.uses).clip(0) + 2)
+        return hits >= PHRASES.max_share_alone * ((self.lemma_uses[word] - self.uses).clip(0) + 2)
 
     def _edge_effect(self, shorter: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the translation's share of uses with the edge word, and that word's lift."""
+        """Return the translation's share of uses with the edge word, and that word's lift.
+
+        The added halves and ones keep a ratio of small counts finite.
+        """
         span, hits = find(self.spans, row_keys(shorter)), self._hits_elsewhere(shorter)
         uses = np.where(span < 0, np.inf, self.span_uses[span] - self.uses).clip(0)
         return self.hits / (self.hits + hits), self.hits / self.uses * (uses + 1) / (hits + 0.5)

@@ -8,6 +8,7 @@ import numpy as np
 from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset._shared.tally import Tally, key_pairs, pair_keys, rank_within
 from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.building.lexicon.parameters import PHRASES
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.fanout import connected_groups, unit_numbers
 from spacy_polysynset.building.shards.links import ShardLinks
@@ -98,7 +99,7 @@ def _spellings(shard: Shard, side: Side) -> Tally:
     start, end, phrase = np.array(side.lexicon.finder.longest(lemmas), np.int64).reshape(-1, 3).T
     codes[end - 1] += codes[end - 1] % 2
     # A capital at the start of a sentence says little.
-    weights = np.where(lemmas[start - 1] == 0, 1, 50)
+    weights = np.where(lemmas[start - 1] == 0, 1, PHRASES.inner_spelling_votes)
     return Tally.of(row_keys(np.c_[_windows(codes, start, end - start), phrase]), weights)
 
 

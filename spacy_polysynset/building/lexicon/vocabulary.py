@@ -20,14 +20,12 @@ from spacy_polysynset.building.lexicon.paradigms import (
     learn_paradigms,
     translation_profiles,
 )
+from spacy_polysynset.building.lexicon.parameters import LEMMAS
 from spacy_polysynset.building.settings import MergeSettings
 from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separated
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon, guess_lemma
 
-# With this many links each, a form and its lemma must overlap this much in their translations.
-_LINKS_TO_JUDGE = 12
-_MIN_OVERLAP = 0.13
 _STEM_LENGTH = 5
 _SIDE_ARRAYS = "word_of_form", "capital_forms", "word_counts", "is_stop"
 
@@ -93,7 +91,7 @@ class Words:
         capital_nouns = base_language(language) in ("de", "lb")
         self.capitals = np.array([form[0].isupper() for form in forms])
         # A word that is fairly often in lower case is no name, even if "Member States" is commoner.
-        votes = form_counts[1] * np.where(self.capitals | capital_nouns, 1, 20)
+        votes = form_counts[1] * np.where(self.capitals | capital_nouns, 1, LEMMAS.lower_case_votes)
         for form in np.lexsort((form_counts[0], votes)).tolist():
             # Nor need it be one if it is only seen at the start of sentences.
             is_forced = not votes[form] and forms[form].istitle() and not capital_nouns
@@ -146,12 +144,13 @@ class Words:
         words, own = list(self.ids), np.arange(len(self.ids))
         profiles, linked = translation_profiles(links), links.sum(axis=1)
         judged = np.flatnonzero(
-            (np.minimum(linked, linked[self.lemma_of]) >= _LINKS_TO_JUDGE)
+            (np.minimum(linked, linked[self.lemma_of]) >= LEMMAS.links_to_judge)
             & (self.lemma_of != own)
             & (not is_pivot)
             & ~self.suspected
         )
-        apart = judged[row_dots(profiles, judged, profiles, self.lemma_of[judged]) < _MIN_OVERLAP]
+        overlap = row_dots(profiles, judged, profiles, self.lemma_of[judged])
+        apart = judged[overlap < LEMMAS.min_overlap]
         self.lemma_of[apart] = apart
         self._follow_chains()
         if not learn:

@@ -10,14 +10,13 @@ from spacy_polysynset._shared.ragged import expand
 from spacy_polysynset._shared.tally import pair_keys
 from spacy_polysynset.building.senses.concepts import ConceptEvidence
 from spacy_polysynset.building.senses.evidence import BackTranslations, Evidence
+from spacy_polysynset.building.senses.parameters import CLUSTERING
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.settings import MergeSettings
 from spacy_polysynset.table.context import unit_rows
 
-# Clusters merge while their mean affinity is above this. One too slight to stand alone joins its
-# nearest if their affinity is above the second figure, and is otherwise dropped as noise.
-_MERGE_ABOVE = -0.25
-_ADOPT_ABOVE = -1.2
+# An affinity that no other evidence can make up for.
+_NEVER = -1e9
 
 
 @dataclass(frozen=True)
@@ -36,20 +35,25 @@ class Affinities:
         """`own` has a row of translations per unit. Return each kind of evidence as squares."""
         back_trust = np.sqrt(_products(self.back.trust[own]))
         topic_trust = _products(self.topic_trust[own])
+        fit = CLUSTERING
+        paraphrases = np.sqrt(self._shared_paraphrases(own)) - fit.paraphrases_neutral
+        meaning = _cosines(self.back.meanings[own]) - fit.meaning_neutral
+        topic = _cosines(self.topics[own]) - fit.topic_neutral * topic_trust
         terms = {
-            "paraphrases": back_trust * 1.5 * (np.sqrt(self._shared_paraphrases(own)) - 0.3),
-            "meaning": back_trust * 1.0 * (_cosines(self.back.meanings[own]) - 0.45),
-            "topic": topic_trust * 5.25 * (_cosines(self.topics[own]) - 0.52 * topic_trust),
-            "pos": -5.0 * (0.95 - _cosines(self.root_pos[own])).clip(0),
+            "paraphrases": back_trust * fit.paraphrases * paraphrases,
+            "meaning": back_trust * fit.meaning * meaning,
+            "topic": topic_trust * fit.topic * topic,
+            "pos": -fit.pos * (fit.pos_neutral - _cosines(self.root_pos[own])).clip(0),
             "rows": self._shared_rows(own),
-            "leaning": 1.2 * self._opposed_leaning(own),
+            "leaning": fit.leaning * self._opposed_leaning(own),
         }
         if concepts := self.concepts:
             starts, ends = concepts.offsets[own], concepts.offsets[own + 1]
             places, rows, _ = expand(starts.ravel(), ends.ravel())
             roots = np.sqrt(concepts.posteriors[places])
             cosines = _sparse_cosines(roots, rows, concepts.concepts[places], own.shape)
-            terms["wordnet"] = 2.5 * (cosines - 0.75) * (ends - starts > 1)[..., None]
+            has_choice = (ends - starts > 1)[..., None]
+            terms["wordnet"] = fit.wordnet * (cosines - fit.wordnet_neutral) * has_choice
         return terms
 
     def _opposed_leaning(self, own: np.ndarray) -> np.ndarray:
@@ -83,20 +87,22 @@ class Affinities:
         same = _same(self.translations.language[own]).astype(float)
         chances = met @ same
         expected = chances * chances.mT / (same @ chances + 1e-9)
-        direct = np.log((met + 1.5) / (expected + 1.5)) + met / (
-            np.minimum(chances, chances.mT) + 2
-        )
+        fit = CLUSTERING
+        direct = np.log((met + fit.meetings_smoothing) / (expected + fit.meetings_smoothing))
+        direct += met / (np.minimum(chances, chances.mT) + fit.meetings_half_trust)
         # Two words of one language never meet, but synonyms meet the same third words.
         meetings = met.sum(axis=2)
-        trust = np.sqrt(meetings / (meetings + 8))
+        trust = np.sqrt(meetings / (meetings + fit.companions_half_trust))
         indirect = _products(trust) * (
-            _cosines(np.sqrt(met / (meetings[..., None] + 1e-12))) - 0.45
+            _cosines(np.sqrt(met / (meetings[..., None] + 1e-12))) - fit.companions_neutral
         )
         # Where two languages share no row, translations that each take most uses must overlap.
         weights = self.translations.weight[own][..., None]
         shares = weights / (same @ weights)
         forced = (shares + shares.mT - 1).clip(0) * (same @ chances == 0)
-        return np.where(same, 3.0 * indirect, 1.8 * direct + 3.0 * forced)
+        return np.where(
+            same, fit.companions * indirect, fit.meetings * direct + fit.majority * forced
+        )
 
 
 def _products(values: np.ndarray) -> np.ndarray:
@@ -149,10 +155,10 @@ def cluster_senses(affinities: Affinities, settings: MergeSettings) -> np.ndarra
             affinity = np.asarray(sum(terms.values()))
         else:
             affinity = np.where(
-                _same(translations.language[own]), -1e9, terms["rows"] + _MERGE_ABOVE
+                _same(translations.language[own]), _NEVER, terms["rows"] + CLUSTERING.merge_above
             )
         clusters = _Clusters(affinity, translations.count[own], translations.weight[own])
-        clusters.merge_while_above(_MERGE_ABOVE)
+        clusters.merge_while_above(CLUSTERING.merge_above)
         clusters.settle_slight_ones(settings.max_senses)
         sense_of[own] = np.where(clusters.labels < 0, -1, clusters.labels + own[:, :1])
     return sense_of
@@ -182,19 +188,19 @@ class _Clusters:
             self._merge(units, first[is_close], second[is_close])
 
     def settle_slight_ones(self, most: int) -> None:
-        units, total = self.units, self.weights.sum(axis=1)
+        units, total, fit = self.units, self.weights.sum(axis=1), CLUSTERING
         for cluster in self.weights.argsort(axis=1, kind="stable").T:
             remaining = np.count_nonzero(self.weights, axis=1)
             # The rarer a cluster, the more clearly it must differ from the rest.
             nearest = self.affinity[units, cluster].argmax(axis=1)
             nearness = self.affinity[units, cluster, nearest]
             share = self.weights[units, cluster] / total
-            is_slight = (self.counts[units, cluster] < np.where(share < 0.005, 5, 3)) & (
-                share < 0.05
-            )
-            is_slight |= share < np.interp(nearness, [-1.8, -1.2, -0.6], [0.0005, 0.004, 0.06])
+            needed = np.where(share < fit.stray_share, fit.stray_count, fit.slight_count)
+            is_slight = (self.counts[units, cluster] < needed) & (share < fit.slight_share)
+            is_slight |= share < np.interp(nearness, fit.nearness, fit.needed_share)
             goes = (share > 0) & (remaining > 1) & (is_slight | (remaining > most))
-            adopted, dropped = goes & (nearness > _ADOPT_ABOVE), goes & (nearness <= _ADOPT_ABOVE)
+            adopted = goes & (nearness > fit.adopt_above)
+            dropped = goes & ~adopted
             self._merge(units[adopted], nearest[adopted], cluster[adopted])
             self._remove(units[dropped], cluster[dropped], np.array(-1))
 

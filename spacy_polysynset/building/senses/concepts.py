@@ -15,28 +15,21 @@ from spacy_polysynset._shared.tally import (
     shares_within,
 )
 from spacy_polysynset.building.senses.evidence import BackTranslations, Evidence
+from spacy_polysynset.building.senses.parameters import CONCEPTS, EVIDENCE
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.wordnet.inventory import Inventory
-from spacy_polysynset.table.context import unit_rows
-
-# The log-odds that each kind of evidence is worth.
-_LISTED = 2.2
-_SYNONYM = 4.0
-_MEANING = 5.0
-_TOPIC = 8.0
-# How far the sense counts bind a translation, which may well stand for a rare sense.
-_PRIOR_POWER = 0.5
+from spacy_polysynset.table.context import PARTS_OF_SPEECH, unit_rows
 
 
 def concept_vectors(inventory: Inventory, topic_vectors: np.ndarray) -> np.ndarray:
     """Place each concept among the topics, by its words, its gloss and its neighbours'."""
     own = unit_rows(
         unit_rows(inventory.glosses @ topic_vectors)
-        + 0.5 * unit_rows(inventory.names @ topic_vectors)
+        + CONCEPTS.names * unit_rows(inventory.names @ topic_vectors)
     )
-    vectors = unit_rows(own + 0.8 * unit_rows(inventory.related @ own))
+    vectors = unit_rows(own + CONCEPTS.relatives * unit_rows(inventory.related @ own))
     # All glosses share the language of definitions, which is no topic.
-    return unit_rows(vectors - 0.7 * vectors.mean(axis=0))
+    return unit_rows(vectors - CONCEPTS.centring * vectors.mean(axis=0))
 
 
 @dataclass(frozen=True)
@@ -71,7 +64,7 @@ def weigh_concepts(
     # "rive" also translates "shore"; a concept named so, or next to one, gains.
     names = inventory.names.sign()
     few = diags_array(1 / np.sqrt(inventory.related.sum(axis=1) + 1))
-    nearby = csr_array(names + 0.6 * few @ inventory.related @ names)
+    nearby = csr_array(names + CONCEPTS.related_synonym * few @ inventory.related @ names)
     targets = translations.target[owners]
     synonymy = row_dots(back.shares, targets, nearby, concepts)
     synonymy -= _entries(back.shares, targets, pivot[owners]) * _entries(
@@ -80,14 +73,16 @@ def weigh_concepts(
 
     topics = unit_rows(evidence.topics) * evidence.topic_trust[:, None]
     pos = inventory.pos[concepts]
-    pos_prior = np.bincount(owners * 4 + pos, prior, 4 * len(pivot))[owners * 4 + pos]
+    by_pos = owners * len(PARTS_OF_SPEECH) + pos
+    pos_prior = np.bincount(by_pos, prior)[by_pos]
     odds = np.exp(
-        _LISTED * is_listed
-        + _SYNONYM * np.tanh(synonymy)
-        + _MEANING * back.trust[owners] * row_dots(back.meanings, owners, vectors, concepts)
-        + _TOPIC * row_dots(topics, owners, vectors, concepts)
+        CONCEPTS.listed * is_listed
+        + CONCEPTS.synonym * np.tanh(synonymy)
+        + CONCEPTS.meaning * back.trust[owners] * row_dots(back.meanings, owners, vectors, concepts)
+        + CONCEPTS.topic * row_dots(topics, owners, vectors, concepts)
     )
-    odds *= (prior / pos_prior) ** _PRIOR_POWER * (evidence.pos[owners, pos] + 0.003) ** 1.5
+    pos_odds = (evidence.pos[owners, pos] + EVIDENCE.pos_floor) ** CONCEPTS.pos_power
+    odds *= (prior / pos_prior) ** CONCEPTS.prior_power * pos_odds
     posteriors = shares_within(owners, odds)
     by_translation = csr_array(
         (posteriors, concepts, offsets), (len(pivot), len(vectors)), np.float32
@@ -104,10 +99,10 @@ def counted_shares(
 
     `concepts`, `units` and `weights` are per sense.
     """
-    links = concepts.tocoo()
-    sense, concept = links.coords
+    entries = concepts.tocoo()
+    sense, concept = entries.coords
     _, rivals = np.unique(pair_keys(units[sense], concept), return_inverse=True)
-    claims = shares_within(rivals, links.data * weights[sense] ** 0.7)
+    claims = shares_within(rivals, entries.data * weights[sense] ** CONCEPTS.weight_power)
     return np.bincount(
         sense, claims * _entries(inventory.priors, units[sense], concept), len(units)
     )
@@ -121,15 +116,16 @@ def sense_concepts(
     owners, posteriors = weighed.owners[kept], weighed.posteriors[kept]
     _, view_of = np.unique(pair_keys(sense_of + 1, translations.language), return_inverse=True)
     counts = np.bincount(view_of, translations.count)
-    share = shares_within(view_of, translations.weight**0.7)
+    share = shares_within(view_of, translations.weight**CONCEPTS.weight_power)
     views = Tally.of(pair_keys(view_of[owners], weighed.concepts[kept]), share[owners] * posteriors)
     view, concept = key_pairs(views.keys)
     sense_of_view = np.zeros(len(counts), np.int64)
     sense_of_view[view_of] = sense_of.clip(0)
-    trust = counts / (counts + 4)
-    trust /= np.bincount(sense_of_view, trust)[sense_of_view] ** 0.7
+    trust = counts / (counts + CONCEPTS.view_half_trust)
+    trust /= np.bincount(sense_of_view, trust)[sense_of_view] ** CONCEPTS.view_damping
     logs = Tally.of(
-        pair_keys(sense_of_view[view], concept), trust[view] * np.log(views.sums + 1e-4)
+        pair_keys(sense_of_view[view], concept),
+        trust[view] * np.log(views.sums + CONCEPTS.view_floor),
     )
     sense, concept = key_pairs(logs.keys)
     shape = sense_of.max(initial=0) + 1, concepts

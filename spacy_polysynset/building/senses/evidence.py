@@ -17,11 +17,18 @@ from spacy_polysynset._shared.tally import (
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.context.contexts import read_contexts
 from spacy_polysynset.building.lexicon.vocabulary import Side
+from spacy_polysynset.building.senses.parameters import EVIDENCE
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
 from spacy_polysynset.table.context import PARTS_OF_SPEECH, ContextReader, unit_rows
 
-_USES_PER_TRANSLATION = 200
+# Gives a translation without sampled uses every part of speech alike.
+POS_SMOOTHING = 0.001
+
+
+def topic_trust(uses: np.ndarray) -> np.ndarray:
+    """Return roughly the cosine between the sum of so many sampled topics and the true topic."""
+    return np.sqrt(uses / (uses + EVIDENCE.topic_half_trust))
 
 
 @dataclass(frozen=True)
@@ -40,12 +47,11 @@ class Evidence:
 
     @property
     def topic_trust(self) -> np.ndarray:
-        """Roughly the cosine between the sampled topics' sum and the true one."""
-        return np.sqrt(self.uses / (self.uses + 8))
+        return topic_trust(self.uses)
 
     @property
     def pos(self) -> np.ndarray:
-        sums = self.pos_sums + 0.001
+        sums = self.pos_sums + POS_SMOOTHING
         return sums / sums.sum(axis=1, keepdims=True)
 
     @property
@@ -66,8 +72,7 @@ def gather_evidence(
     width = len(PARTS_OF_SPEECH)
     if word_pos is None:
         word_pos = np.zeros((pivot.lexicon.unit_count, width), np.float32)
-    # Sense counts are sharper than new text deserves.
-    priors = word_pos**0.7 + 0.003
+    priors = word_pos**EVIDENCE.pos_power + EVIDENCE.pos_floor
     sums = np.zeros((len(translations), 1 + width + reader.vectors.shape[1]), np.float32)
     genres = np.zeros((len(translations), reader.vectors.shape[1]), np.float32)
     together = Tally.total([])
@@ -93,7 +98,8 @@ def _observe(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, Tally]:
     source, found = translations.in_shard(shard)
     pairs = [pair_keys(a, b)[(a >= 0) & (b >= 0)] for a, b in combinations(found, 2)]
-    rates = np.r_[_USES_PER_TRANSLATION * weights.get(shard.corpus, 1.0) / translations.weight, 0]
+    wanted = EVIDENCE.uses_per_translation * weights.get(shard.corpus, 1.0)
+    rates = np.r_[wanted / translations.weight, 0]
     is_sampled = chance(np.arange(found.shape[1]), shard.number) < rates[found]
     sampled = np.flatnonzero(is_sampled.any(axis=0))
 
@@ -104,7 +110,7 @@ def _observe(
     language, use = is_sampled[:, sampled].nonzero()
     seen, which = np.unique(found[language, sampled[use]], return_inverse=True)
     sums = sum_rows(which, rows[use].astype(np.float32), len(seen))
-    genre = context.topic.sum(axis=0) / (len(sampled) + 100)
+    genre = context.topic.sum(axis=0) / (len(sampled) + EVIDENCE.genre_half_trust)
     return seen, sums, genre, Tally.of(np.concatenate([np.zeros(0, np.int64), *pairs]))
 
 
@@ -126,5 +132,6 @@ class BackTranslations:
         shares = csr_array((roots, (target, pivot)), translations.matrix.shape[::-1])
         elsewhere = np.bincount(target, translations.count)[target] - translations.count
         meanings = (shares @ vectors)[target] - roots[:, None] * vectors[pivot]
-        trust = elsewhere / (elsewhere + 3) * np.minimum(1, 10 * (1 - share).clip(0)) ** 0.5
+        trust = elsewhere / (elsewhere + EVIDENCE.paraphrase_half_trust)
+        trust *= np.sqrt((EVIDENCE.paraphrase_gain * (1 - share)).clip(0, 1))
         return cls(shares, unit_rows(meanings) * (trust > 0)[:, None], trust.astype(np.float32))

@@ -9,6 +9,7 @@ from spacy_polysynset._shared.compiled import kernel
 from spacy_polysynset._shared.tally import Tally, chance, key_pairs, pair_keys, totals_by_name
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.vocabulary import Side
+from spacy_polysynset.building.senses.parameters import TRANSLATIONS
 from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, row_of
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
@@ -129,11 +130,14 @@ def _partners(
     left_content = pivot.unit_is_content[left_unit]
     right_content = side.unit_is_content[right_unit]
     # A function word may be a content word too ("son", "or"), where nothing else claims the link.
-    strength = strengths.sums * np.where(right_content, 1, 0.2) * np.where(left_content, 1, 0.2)
+    slight = TRANSLATIONS.function_link
+    strength = strengths.sums * np.where(right_content, 1, slight)
+    strength *= np.where(left_content, 1, slight)
     share = np.minimum(
         strength / np.bincount(left, strength)[left], strength / np.bincount(right, strength)[right]
     )
-    good = left_content & (right_unit > UNKNOWN_ID) & (share > 0.7) & (strengths.sums > 0.4)
+    good = left_content & (right_unit > UNKNOWN_ID) & (share > TRANSLATIONS.partner_share)
+    good &= strengths.sums > TRANSLATIONS.partner_confidence
     partner = np.full(len(target.start), -1)
     partner[right[good]] = left[good]
     return partner

@@ -8,14 +8,11 @@ import numpy as np
 from spacy_polysynset._shared.tally import rank_within, shares_within
 from spacy_polysynset._shared.words import unaccented
 from spacy_polysynset.building.lexicon.vocabulary import Side
+from spacy_polysynset.building.senses.parameters import MEMBERS
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import MIN_STEM, Lexicon
 
 _VERB = PARTS_OF_SPEECH.index("VERB")
-# An ending marks a verb's lemma if this share of the verbs' forms belong to such lemmas.
-_VERB_ENDING_SHARE = 0.04
-_COMMON_SHARE = 0.15
-_CLEAR_POS = 0.6
 # A lemma is at most this many letters longer than its form.
 _MAX_GROWTH = 3
 
@@ -41,7 +38,7 @@ def choose_headwords(
     `listed` marks the words that a wordnet has as lemmas, by part of speech, if there is one.
     """
     lexicon, main_pos = side.lexicon, pos.argmax(axis=1)
-    is_clear = (pos.max(axis=1) > _CLEAR_POS) & (units < len(lexicon.words))
+    is_clear = (pos.max(axis=1) > MEMBERS.clear_pos) & (units < len(lexicon.words))
     is_verb = is_clear & (main_pos == _VERB)
     shown = _usual_forms(side, units, forms, is_verb)
     if listed is None:
@@ -53,7 +50,7 @@ def choose_headwords(
 
     # A plural gives way to its lemma; a noun filed under a verb ("repos") takes its own form.
     may_stand = listed[forms.form, main_pos[forms.member]]
-    may_stand &= shares_within(forms.member, forms.uses) > _COMMON_SHARE
+    may_stand &= shares_within(forms.member, forms.uses) > MEMBERS.common_form
     best = may_stand & (rank_within(forms.member, may_stand * forms.uses) == 0)
     other = np.full(len(units), -1)
     other[forms.member[best]] = forms.form[best]
@@ -77,20 +74,32 @@ def _usual_forms(side: Side, unit: np.ndarray, forms: Forms, is_verb: np.ndarray
     as_lemma = np.bincount(member_of, count * (form == unit[member_of]), len(unit))
     lengths = np.r_[list(map(len, side.lexicon.words)), np.zeros(len(side.lexicon.phrases))]
     share = shares_within(member_of, count)
-    # Of its common forms, the shortest.
-    best = rank_within(member_of, share + (share > _COMMON_SHARE) * (100 - lengths[form])) == 0
+    best = _shortest_common(member_of, share, lengths[form])
     usual = unit.copy()
     usual[member_of[best]] = form[best]
     # A small corpus may never have the lemma. "touche" with "touches" alone is no verb "toucher".
     is_plain = abs(lengths[form] - lengths[usual[member_of]]) <= 1
     plain = np.bincount(member_of, count * is_plain, len(unit))
-    looks_like_noun = (plain >= 0.95 * total) & (total >= 3) & (lengths[unit] > lengths[usual])
+    looks_like_noun = (plain >= MEMBERS.noun_forms * total) & (total >= MEMBERS.min_uses)
+    looks_like_noun &= lengths[unit] > lengths[usual]
     is_avoided = np.where(
-        looks_like_noun, as_lemma < 0.03 * total, (expected >= 3) & (as_lemma < 0.2 * expected)
+        looks_like_noun,
+        as_lemma < MEMBERS.noun_lemma * total,
+        (expected >= MEMBERS.min_uses) & (as_lemma < MEMBERS.avoided_lemma * expected),
     )
     # Many verbs are seldom in the infinitive. Only one that has set in one form ("given") shows it.
-    has_set = (np.bincount(member_of, share > 0.95, len(unit)) > 0) & (expected >= 20)
+    has_set = np.bincount(member_of, share > MEMBERS.set_form, len(unit)) > 0
+    has_set &= expected >= MEMBERS.set_form_uses
     return np.where(is_avoided & (has_set | ~is_verb), usual, unit)
+
+
+def _shortest_common(member_of: np.ndarray, share: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Mark each member's shortest common form; among equals, or failing any, its commonest."""
+    is_common = share > MEMBERS.common_form
+    order = np.lexsort((-share, lengths * is_common, ~is_common, member_of))
+    is_best = np.zeros(len(share), bool)
+    is_best[order[np.unique(member_of[order], return_index=True)[1]]] = True
+    return is_best
 
 
 def _verb_lemmas(lexicon: Lexicon, verbs: np.ndarray) -> np.ndarray:
@@ -98,7 +107,7 @@ def _verb_lemmas(lexicon: Lexicon, verbs: np.ndarray) -> np.ndarray:
     sizes, endings = np.bincount(lexicon.lemma_of), Counter[str]()
     for verb in verbs.tolist():
         endings[lexicon.words[verb][-2:]] += sizes[verb] ** 2
-    usual = {ending for ending, n in endings.items() if n >= _VERB_ENDING_SHARE * endings.total()}
+    usual = {ending for ending, n in endings.items() if n >= MEMBERS.verb_ending * endings.total()}
     return np.array([word[-2:] in usual for word in lexicon.words])
 
 
@@ -121,7 +130,7 @@ def _like_ones(
         for other in lemmas[synsets[member]]:
             lemma = unaccented(lexicon.words[words[other]])
             is_like = lemma.startswith(stem) and len(lemma) <= len(own) + _MAX_GROWTH
-            if is_like and counts[other] >= _COMMON_SHARE * counts[member]:
+            if is_like and counts[other] >= MEMBERS.common_form * counts[member]:
                 shown[member] = words[other]
                 break
     return shown

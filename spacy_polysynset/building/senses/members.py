@@ -16,12 +16,13 @@ from spacy_polysynset._shared.tally import (
 )
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.headwords import Forms, choose_headwords
+from spacy_polysynset.building.senses.parameters import MEMBERS
 from spacy_polysynset.building.senses.synsets import Synsets
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.table.context import PARTS_OF_SPEECH
 
-# Below this share of tagged uses, a stop word's untagged ones are taken to have no sense.
-_MOSTLY_SENSELESS = 0.35
+# A member with no translation of its own takes its synset's parts of speech; others barely do.
+_SYNSET_POS = 1e-6
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,18 @@ def count_members(
     own, clustered = own[clustered >= 0], clustered[clustered >= 0]
     # A word clustered elsewhere joins a synset only if the other languages often outvote it there.
     keep = np.bincount(clustered, minlength=len(keys)) > 0
-    keep |= (count >= 4) & (shares_within(synset, count) >= 0.15)
+    share = shares_within(synset, count)
+    keep |= (count >= MEMBERS.outvoted_count) & (share >= MEMBERS.outvoted_share)
     weighted_pos = pos * translations.weight[:, None]
     pos = sum_rows(clustered, weighted_pos[own], len(keys))
-    pos += 1e-6 * sum_rows(synsets.synset_of, weighted_pos, len(synsets.cores))[synset] + 1e-9
+    synset_pos = sum_rows(synsets.synset_of, weighted_pos, len(synsets.cores))[synset]
+    pos += _SYNSET_POS * synset_pos + 1e-9
     pos /= pos.sum(axis=1, keepdims=True)
     seen = Forms(member_of, form, forms.sums[:, 0])
     shown = choose_headwords(side, unit, synset, pos, seen, listed)
+    weight = weight + MEMBERS.smoothing
     found = Members(
-        unit=unit, synset=synset, count=count, weight=weight + 0.2, shown=shown, case=case, pos=pos
+        unit=unit, synset=synset, count=count, weight=weight, shown=shown, case=case, pos=pos
     ).take(keep)
     idle = _senseless(side, found, uses)
     members = Members(**{k: np.concatenate([v, getattr(idle, k)]) for k, v in vars(found).items()})
@@ -98,7 +102,7 @@ def _senseless(side: Side, members: Members, uses: Tally) -> Members:
     tagged = np.bincount(members.unit, members.weight, lexicon.unit_count)[: len(lexicon.words)]
     total = uses.get(np.arange(len(tagged)))[:, 1]
     is_stop = side.is_stop | ~lexicon.is_content
-    unit = np.flatnonzero(is_stop & (tagged > 0) & (tagged < _MOSTLY_SENSELESS * total))
+    unit = np.flatnonzero(is_stop & (tagged > 0) & (tagged < MEMBERS.mostly_senseless * total))
     zeros, weight = np.zeros_like(unit), (total - tagged)[unit]
     pos = np.full((len(unit), len(PARTS_OF_SPEECH)), 1 / len(PARTS_OF_SPEECH))
     return Members(

@@ -6,12 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_polysynset._shared.tally import pair_keys, rank_within, row_dots, shares_within, sum_rows
-from spacy_polysynset.building.senses.evidence import Evidence
+from spacy_polysynset.building.senses.evidence import POS_SMOOTHING, Evidence
+from spacy_polysynset.building.senses.parameters import SYNSETS
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.table.context import unit_rows
-
-_JOIN_ABOVE = 0.4
-_MAX_PIVOT_WORDS = 12
 
 
 def join_synonyms(
@@ -37,7 +35,7 @@ def join_synonyms(
     places, shape = (sense, translations.target[kept]), (size, translations.matrix.shape[1])
     profiles = csr_array((np.sqrt(share) * trust[sense, language], places), shape)
 
-    main = csr_array((share >= 0.15, places), shape, np.float32)
+    main = csr_array((share >= SYNSETS.main_share, places), shape, np.float32)
     main.eliminate_zeros()
     rank = rank_within(np.zeros(size), weight)
     first, second = (main @ main.T).tocoo().coords
@@ -46,21 +44,23 @@ def join_synonyms(
     overlap = row_dots(profiles, first, profiles, second) / row_dots(trust, first, trust, second)
 
     # One word may translate two unrelated ones ("avocat"), which their company gives away.
-    pos = unit_rows(np.sqrt(sum_rows(sense, evidence.pos_sums[kept] + 1e-3, size)))
+    pos = unit_rows(np.sqrt(sum_rows(sense, evidence.pos_sums[kept] + POS_SMOOTHING, size)))
     topics = unit_rows(sum_rows(sense, evidence.topics[kept], size))
     kinship = np.maximum(
         row_dots(vectors, pivot[first], vectors, pivot[second]),
-        row_dots(topics, first, topics, second) - 0.2,
+        row_dots(topics, first, topics, second) - SYNSETS.topic_discount,
     )
-    score = overlap + 0.7 * (kinship - 0.4).clip(max=0.1) - (1 - row_dots(pos, first, pos, second))
+    kinship = (kinship - SYNSETS.kinship_neutral).clip(max=SYNSETS.max_kinship)
+    score = overlap + SYNSETS.kinship * kinship - (1 - row_dots(pos, first, pos, second))
 
     leader = np.arange(size)
     pivots: dict[int, set[int]] = defaultdict(set)
     order = np.lexsort((-score, rank[first]))
-    order = order[score[order] > _JOIN_ABOVE]
+    order = order[score[order] > SYNSETS.join_above]
     for follower, head in zip(first[order].tolist(), second[order].tolist(), strict=True):
         is_free = leader[follower] == follower and leader[head] == head
-        if is_free and pivot[follower] not in pivots[head] and len(pivots[head]) < _MAX_PIVOT_WORDS:
+        has_room = len(pivots[head]) < SYNSETS.max_pivot_words
+        if is_free and has_room and pivot[follower] not in pivots[head]:
             leader[follower] = head
             pivots[head].add(pivot[follower])
     return leader

@@ -15,17 +15,13 @@ from spacy_polysynset.building.senses.concepts import (
     sense_concepts,
     weigh_concepts,
 )
-from spacy_polysynset.building.senses.evidence import BackTranslations, Evidence
+from spacy_polysynset.building.senses.evidence import BackTranslations, Evidence, topic_trust
+from spacy_polysynset.building.senses.parameters import SYNSETS
 from spacy_polysynset.building.senses.synonyms import join_synonyms
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.settings import MergeSettings
 from spacy_polysynset.building.wordnet.inventory import Inventory
 from spacy_polysynset.table.context import ContextReader, unit_rows
-
-# How much of its synset's topics a sense adds to its own.
-_SYNSET_TOPICS = 0.5
-# How much the kind of text counts in a topic.
-_GENRE = 0.3
 
 
 @dataclass(frozen=True)
@@ -114,7 +110,7 @@ def induce_synsets(
         cores=cores,
         vectors=topics,
         sense_index=PairIndex(translations.pivot[senses], synset_of[senses]),
-        sense_vectors=unit_rows(own[1:] + _SYNSET_TOPICS * topics[synset_of[senses]]),
+        sense_vectors=unit_rows(own[1:] + SYNSETS.synset_topics * topics[synset_of[senses]]),
         links=links,
         report=report,
     )
@@ -135,10 +131,12 @@ def _topics(
     size = groups.max(initial=0) + 1
     share = shares_within(groups, np.sqrt(translations.weight))[:, None].astype(np.float32)
     uses = np.bincount(groups, evidence.uses, size)
-    seen = unit_rows(evidence.topics + _GENRE * evidence.genres) * evidence.topic_trust[:, None]
-    topics = unit_rows(sum_rows(groups, seen * share, size)) * np.sqrt(uses / (uses + 8))[:, None]
-    topics += 0.5 * sum_rows(groups, back.meanings * back.trust[:, None] * share, size)
+    seen = unit_rows(evidence.topics + SYNSETS.genre * evidence.genres)
+    seen = seen * evidence.topic_trust[:, None]
+    topics = unit_rows(sum_rows(groups, seen * share, size)) * topic_trust(uses)[:, None]
+    paraphrases = sum_rows(groups, back.meanings * back.trust[:, None] * share, size)
+    topics += SYNSETS.paraphrase_topics * paraphrases
     if glossed is not None:
-        topics += 1.2 * sum_rows(groups, glossed * share, size)
+        topics += SYNSETS.gloss_topics * sum_rows(groups, glossed * share, size)
     topics[0] = 0
     return unit_rows(topics)

@@ -8,6 +8,7 @@ from spacy_polysynset._shared.tally import Tally, pair_keys, totals_by_name
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.fanout import ProtoSynsets, held_out
+from spacy_polysynset.building.senses.parameters import MEMBERS
 from spacy_polysynset.building.senses.synsets import Synsets
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
@@ -48,7 +49,8 @@ def _tag_shard(
 ) -> dict[str, Tally]:
     source, found = translations.in_shard(shard)
     votes = np.r_[synset_of, 0][found]
-    # The languages vote; in a tie, the rarer translation is the more telling.
+    # The languages vote; in a tie, the rarer translation is the more telling. The fraction that
+    # says so is at most a half, so it never outweighs a vote.
     support = sum(votes == row for row in votes) + 1 / (2 + np.r_[translations.weight, 0][found])
     winners = np.take_along_axis(votes, (support * (votes > 0)).argmax(axis=0)[None], 0)[0]
     is_trained_on = ~(held_out(shard, shard.languages[0], source.units.start) & holds_out)
@@ -66,9 +68,8 @@ def _tag_shard(
         shard.save(f"tags.{name}", synsets=tags.astype(np.int32))
         words, units, partner = sides[name].words(shard), units.take(tags > 0), partner[tags > 0]
         # Capitals must be the rule, away from the start of a sentence, for a member to have one.
-        case = np.where(sides[name].capitals(shard)[units.start], 1, -6) * (
-            words[units.start - 1] > 0
-        )
+        case = np.where(sides[name].capitals(shard)[units.start], 1, -MEMBERS.lower_case_votes)
+        case *= words[units.start - 1] > 0
         keys = pair_keys(tags[tags > 0], units.surfaces(words))
         tallies[name] = Tally.of(keys, np.c_[values[partner], case])
     return tallies

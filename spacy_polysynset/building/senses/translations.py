@@ -17,12 +17,9 @@ from spacy_polysynset._shared.tally import (
 )
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.fanout import ProtoSynsets
+from spacy_polysynset.building.senses.parameters import TRANSLATIONS
 from spacy_polysynset.building.shards.shard import Shard
 from spacy_polysynset.building.wordnet.inventory import Inventory
-
-_MAX_PER_LANGUAGE = 30
-# A word's usual translations are those that have this share of its links.
-_USUAL_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -58,6 +55,7 @@ class Translations:
 
     @cached_property
     def _keys(self) -> np.ndarray:
+        """One sorted number for each pivot unit, unit and language."""
         return pair_keys(self.pivot, self.unit * len(self.languages) + self.language)
 
     def in_shard(self, shard: Shard) -> tuple[ProtoSynsets, np.ndarray]:
@@ -88,31 +86,40 @@ def keep_translations(
         count, weight = tally.sums.T
         forward = shares_within(pivot, weight)
         backward = weight / units[language].get(unit)[:, 1]
-        is_content, strength = sides[language].unit_is_content[unit], forward * backward
-        keep = np.where(
-            is_content,
-            (strength >= np.where(count >= 8, 0.0004, 0.0015))
-            | (forward >= 0.2)
-            | (forward >= 0.03) & (backward > 0.01),
-            (forward >= 0.3) & (count >= 5) | (forward >= 0.1) & (backward >= 0.03),
-        )
-        # A single link is believed only where both words are too rare to have had another.
-        keep &= (count > 1) | (strength > 0.4)
+        is_content = sides[language].unit_is_content[unit]
+        keep = _is_attested(count, forward, backward, is_content)
         if inventory:
             is_listed = _share_a_concept(pivot, unit, inventory, language)
-            keep |= is_content & is_listed & (strength >= np.where(count > 1, 0, 0.00001))
+            is_listed &= (count > 1) | (forward * backward >= TRANSLATIONS.listed_strength)
+            keep |= is_content & is_listed
         both = sides[languages[0]], sides[language]
-        rare = np.flatnonzero(keep & (forward < 0.05))
+        rare = np.flatnonzero(keep & (forward < TRANSLATIONS.name_forward))
         keep[rare] = ~_is_from_a_name(both, pivot[rare], unit[rare], backward[rare])
         keep &= ~_lost_a_word(both[0], pivot, unit, weight)
         keep &= ~_lost_a_word(both[1], unit, pivot, weight)
-        keep &= rank_within(pivot, weight * keep) < _MAX_PER_LANGUAGE
+        keep &= rank_within(pivot, weight * keep) < TRANSLATIONS.max_per_language
         number = np.full(len(keep), languages.index(language))
         columns.append([column[keep] for column in (pivot, number, unit, count, weight)])
     pivot, number, unit, count, weight = map(np.concatenate, zip(*columns, strict=True))
     order = np.lexsort((number, unit, pivot))
     size = sides[languages[0]].lexicon.unit_count
     return Translations(languages, size, *(c[order] for c in (pivot, number, unit, count, weight)))
+
+
+def _is_attested(
+    count: np.ndarray, forward: np.ndarray, backward: np.ndarray, is_content: np.ndarray
+) -> np.ndarray:
+    """Mark the pairs that are linked too often for noise."""
+    least, strength = TRANSLATIONS, forward * backward
+    is_frequent = count >= least.frequent_count
+    as_content = strength >= np.where(is_frequent, least.frequent_strength, least.strength)
+    as_content |= forward >= least.forward
+    as_content |= (forward >= least.minor_forward) & (backward > least.minor_backward)
+    as_function = forward >= least.function_minor_forward
+    as_function &= backward >= least.function_minor_backward
+    as_function |= (forward >= least.function_forward) & (count >= least.function_count)
+    recurs = (count > 1) | (strength > least.single_strength)
+    return np.where(is_content, as_content, as_function) & recurs
 
 
 def _is_from_a_name(
@@ -123,7 +130,8 @@ def _is_from_a_name(
     for source, target, share in zip(pivot.tolist(), unit.tolist(), backward.tolist(), strict=True):
         word, other = sides[0].lexicon.spelling(source), sides[1].lexicon.spelling(target)
         is_acronym = len(other) > 1 and other.isupper() and word.islower() and " " not in word
-        marks.append(is_acronym or (share > 0.5 and word.lower() == other.lower()))
+        is_copy = share > TRANSLATIONS.copy_backward and word.lower() == other.lower()
+        marks.append(is_acronym or is_copy)
     return np.array(marks, bool)
 
 
@@ -137,7 +145,7 @@ def _lost_a_word(side: Side, own: np.ndarray, other: np.ndarray, weight: np.ndar
     chosen = np.flatnonzero((own >= len(lexicon.words)) & (rank_within(own, weight) > 0))
     words = lexicon.phrases[own[chosen] - len(lexicon.words)]
     is_content = lexicon.is_content[words] & (words > 0)
-    is_usual = shares.get(pair_keys(words, other[chosen, None]).ravel()) >= _USUAL_SHARE
+    is_usual = shares.get(pair_keys(words, other[chosen, None]).ravel()) >= TRANSLATIONS.usual_share
     is_partial = np.zeros(len(own), bool)
     is_partial[chosen] = (is_usual.reshape(words.shape) & is_content).any(axis=1)
     is_partial[chosen] &= is_content.sum(axis=1) > 1
