@@ -1,83 +1,70 @@
-"""Calling a function in a second Python process, for work that holds the GIL.
+"""Pools of processes, for work that holds the GIL. None outlives the process that started it."""
 
-multiprocessing would either fork, which is unsafe among threads, or run the caller's script again.
-"""
-
+import multiprocessing
 import os
-import pickle
-import subprocess
 import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import partial
+from multiprocessing.connection import Connection
 from typing import Any
 
-from spacy_polysynset._shared.workers import tuned_interpreter
+from spacy_polysynset._shared.collector import collect_rarely
+from spacy_polysynset._shared.signals import leave_stopping_to_parent
 from spacy_polysynset.errors import PolysynsetError
 
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    # A user's file in the working folder must not pass for a module.
+    "PYTHONSAFEPATH": "1",
+    # loky would replace a process that grows, and so lose what it has learned.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": str(sys.maxsize),
+}
 
-class Subprocess:
-    """Keeps a copy of `function`, with its state, and makes the calls to it in their order."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        # Imports pass over entries that are not strings.
-        path = os.pathsep.join(entry for entry in sys.path if isinstance(entry, str))
-        self._process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": path, "OMP_NUM_THREADS": "1"},
-            # Ctrl+C is for this process, which then ends the other.
-            start_new_session=True,
-        )
-        self._caller = ThreadPoolExecutor(1)
-        self._caller.submit(self._send, function)
+@contextmanager
+def process_pool(size: int, option: str, *, may_fork: bool = False) -> Iterator[Executor]:
+    """Yield a pool. `option` is the one by which a user can do without it.
 
-    def start(self, *arguments: Any) -> Callable[[], Any]:
-        """Queue a call, and return the function that waits for its result."""
-        return self._caller.submit(self._call, arguments).result
+    loky starts processes afresh, which is safe among threads and never runs the caller's script
+    again. A command has neither worry, and with `may_fork` they inherit what it has loaded.
+    """
+    watched, lifeline = multiprocessing.Pipe(duplex=False)
+    start: dict[str, Any] = {"initializer": _follow_parent, "initargs": (watched, lifeline)}
+    if may_fork:
+        pool = ProcessPoolExecutor(size, **start)
+        stop = partial(pool.shutdown, cancel_futures=True)
+    else:
+        import loky
 
-    def close(self) -> None:
-        self._process.kill()
-        self._caller.shutdown(cancel_futures=True)
-        # Closing the input flushes it, which fails if a call was cut short.
-        with suppress(OSError), self._process:
-            pass
-
-    def _send(self, message: Any) -> None:
-        pickle.dump(message, self._process.stdin)
-        self._process.stdin.flush()
-
-    def _call(self, arguments: tuple[Any, ...]) -> Any:
+        pool = loky.ProcessPoolExecutor(size, env=_ENVIRONMENT, **start)
+        stop = partial(pool.shutdown, kill_workers=True)
+    with watched, lifeline:
         try:
-            self._send(arguments)
-            result = pickle.load(self._process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+            yield pool
+        except BrokenProcessPool:
+            # The others ignore a pool's request to stop.
+            lifeline.close()
             raise PolysynsetError(
-                "A second process has died, perhaps for lack of memory. Try --threads 1."
+                f"A process was killed, perhaps for lack of memory. Try {option} 1."
             ) from None
-        if isinstance(result, Exception):
-            raise result
-        return result
+        finally:
+            stop()
 
 
-def _serve() -> None:
-    """Answer calls until the pipes close, as they do when the caller is killed."""
-    requests = sys.stdin.buffer
-    with suppress(OSError, EOFError, pickle.UnpicklingError), os.fdopen(os.dup(1), "wb") as answers:
-        # Whatever a library prints must stay out of the answers.
-        os.dup2(2, 1)
-        function = pickle.load(requests)
-        while True:
-            arguments = pickle.load(requests)
-            try:
-                result = function(*arguments)
-            except Exception as error:
-                result = error
-            pickle.dump(result, answers)
-            answers.flush()
+def _follow_parent(watched: Connection, lifeline: Connection) -> None:
+    """End as soon as the parent's end of the pipe closes, as it does even when that is killed."""
 
+    def watch() -> None:
+        try:
+            watched.poll(None)
+        finally:
+            os._exit(1)
 
-if __name__ == "__main__":
-    with tuned_interpreter():
-        _serve()
+    leave_stopping_to_parent()
+    collect_rarely()
+    lifeline.close()
+    threading.Thread(target=watch, daemon=True).start()

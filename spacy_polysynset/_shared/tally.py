@@ -11,7 +11,10 @@ _ROWS_AT_ONCE = 4096
 
 
 def scramble(*parts: np.ndarray | int) -> np.ndarray:
-    """Hash integers, element by element, to uint64. The first part must be an array."""
+    """Hash integers, element by element, to uint64. The first part must be an array.
+
+    Each part is added and then mixed in by one step of SplitMix64.
+    """
     mixed = np.zeros(np.shape(parts[0]), np.uint64)
     for part in parts:
         mixed += np.asarray(part).astype(np.uint64)
@@ -26,10 +29,12 @@ def scramble(*parts: np.ndarray | int) -> np.ndarray:
 
 def chance(*parts: np.ndarray | int) -> np.ndarray:
     """Return numbers spread over [0, 1) that depend on `parts` alone, for repeatable samples."""
+    # A float holds the top 53 bits exactly, so none is rounded up to 1.
     return (scramble(*parts) >> np.uint64(11)) / 2.0**53
 
 
 def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Pack pairs into numbers that sort as the pairs do: `first` above, `second` in 32 bits."""
     return first.astype(np.int64) << 32 | second
 
 
@@ -97,13 +102,10 @@ class Tally:
     @classmethod
     def total(cls, tallies: Iterable["Tally"], most: float = np.inf) -> "Tally":
         """Past `most` keys, those counted once are forgotten."""
-        running = _RunningTally(most)
+        running = RunningTally(most)
         for tally in tallies:
             running.add(tally)
         return running.total()
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally.total([self, other])
 
     def where(self, keep: np.ndarray) -> "Tally":
         return Tally(self.keys[keep], self.sums[keep])
@@ -130,7 +132,7 @@ class PairIndex:
         return self._numbers.get(pair_keys(first, second)) - 1
 
 
-class _RunningTally:
+class RunningTally:
     """A sum of tallies. They wait until merging is worth a pass over the total so far."""
 
     def __init__(self, most: float = np.inf) -> None:
@@ -154,7 +156,7 @@ class _RunningTally:
 
 
 def totals_by_name(results: Iterable[dict[str, Tally]]) -> dict[str, Tally]:
-    running: dict[str, _RunningTally] = defaultdict(_RunningTally)
+    running: dict[str, RunningTally] = defaultdict(RunningTally)
     for tallies in results:
         for name, tally in tallies.items():
             running[name].add(tally)

@@ -1,16 +1,16 @@
 """Running one function over many shards."""
 
-import gc
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from spacy_polysynset._shared.collector import collecting_rarely
 from spacy_polysynset._shared.progress import track
 from spacy_polysynset.errors import PolysynsetError
 
@@ -32,17 +32,15 @@ def tuned_interpreter() -> Iterator[None]:
     """Set Python up for threads that mostly run compiled code, among many lasting objects."""
     from threadpoolctl import threadpool_limits
 
-    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
+    interval = sys.getswitchinterval()
     # Such a thread needs the GIL often and briefly. By default it may wait 5 ms each time.
     sys.setswitchinterval(1e-4)
-    gc.set_threshold(200_000)
     try:
         # The threads of BLAS would compete with ours, and their number changes its rounding.
-        with threadpool_limits(1, "blas"):
+        with threadpool_limits(1, "blas"), collecting_rarely():
             yield
     finally:
         sys.setswitchinterval(interval)
-        gc.set_threshold(*thresholds)
 
 
 class Workers:
@@ -82,15 +80,6 @@ class Workers:
 
     def close(self) -> None:
         self._side_jobs.shutdown(cancel_futures=True)
-
-
-def open_workers(threads: int | None, scheduler: str | None) -> closing[Workers]:
-    """Return this machine's threads, or the workers of the Dask scheduler at an address."""
-    if scheduler is None:
-        return closing(Workers(threads))
-    from spacy_polysynset._shared.cluster import ClusterWorkers
-
-    return closing(ClusterWorkers(scheduler, threads))
 
 
 def in_order(tasks: Iterable[Future[Result]], ahead: Callable[[], int]) -> Iterator[Result]:

@@ -55,14 +55,15 @@ class Aligner:
         vocabularies, stems = zip(
             *(np.unique(side.stems, return_inverse=True) for side in spellings), strict=True
         )
-        sample = draw_sample(bitexts, stems, settings.sample_tokens, Workers(max(threads, 1)))
+        mapper = _mapper(threads)
+        sample = draw_sample(bitexts, stems, settings.sample_tokens, mapper)
         source, target = (
             Stems(sample[side], stems[side].astype(np.int32), spellings[side].letter_pairs)
             for side in (0, 1)
         )
         shape = len(vocabularies[0]) + 1, len(vocabularies[1]) + 1
         seeds = _known_entries(list(known), vocabularies, settings.stem_length)
-        model = train_model(source, target, shape, seeds, settings.passes, _mapper(threads))
+        model = train_model(source, target, shape, seeds, settings.passes, mapper)
         return cls(settings, vocabularies, model)
 
     def align(

@@ -127,6 +127,7 @@ def link_batch(
                 p, q, limit = load(by_source, at), load(flipped, at), spread(either)
                 passed = lanes_over(p, limit) | lanes_over(q, limit)
                 passed |= lanes_over(p * q, spread(both))
+                # Take each lowest set bit in turn; the zeros below it count its lane.
                 while passed:
                     cell = at + count_bits(~passed & passed - 1)
                     passed &= passed - 1

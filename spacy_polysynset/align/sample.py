@@ -1,22 +1,23 @@
 """A training text of bounded size, from a corpus of any size."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
-from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.align.bitext import Bitext
 from spacy_polysynset.align.model import check_bitext
 
 
 def draw_sample(
-    bitexts: Sequence[Bitext], stems: Sequence[np.ndarray], budget: int, workers: Workers
+    bitexts: Sequence[Bitext], stems: Sequence[np.ndarray], budget: int, mapper: Callable
 ) -> Bitext:
     """Draw pairs of about `budget` tokens in all. `stems` numbers each word's stem, per side.
 
     A pair's chance is inverse to its length and to the count of its rarest stem: common words
-    come along anyway, while a rare word needs every row that it has.
+    come along anyway, while a rare word needs every row that it has. `mapper` is a `map`,
+    perhaps over threads.
     """
 
     def count(index: int) -> list[np.ndarray]:
@@ -25,14 +26,14 @@ def draw_sample(
         return [np.bincount(stem[side.values], minlength=len(stem)) for stem, side in sides]
 
     counts = [np.zeros(len(side), np.int64) for side in stems]
-    for found in workers.stream(count, range(len(bitexts))):
+    for found in mapper(count, range(len(bitexts))):
         counts = list(map(np.add, counts, found))
     by_word = [total[stem] for total, stem in zip(counts, stems, strict=True)]
 
     random = np.random.default_rng(0)
     kept = [(Ragged.from_lists([]), Ragged.from_lists([]))]
     keys, limit = [np.empty(0)], np.inf
-    for bitext, cost in workers.stream(_costs, range(len(bitexts)), bitexts, by_word):
+    for bitext, cost in mapper(partial(_costs, bitexts, by_word), range(len(bitexts))):
         key = cost * random.random(len(cost))
         kept.append(_take(bitext, key <= limit))
         keys.append(key[key <= limit])
@@ -43,7 +44,7 @@ def draw_sample(
 
 
 def _costs(
-    index: int, bitexts: Sequence[Bitext], counts: Sequence[np.ndarray]
+    bitexts: Sequence[Bitext], counts: Sequence[np.ndarray], index: int
 ) -> tuple[Bitext, np.ndarray]:
     """Return the pairs that have both sides, and each one's length times its rarest count."""
     bitext = bitexts[index]

@@ -63,6 +63,7 @@ def _spell(
                 continue
             if length < stem_length:
                 stems[word] = (stems[word] + np.uint64(letter)) * _MIXER
+            # A letter fits 21 bits. The top 7 bits of a pair's hash pick one of the 128.
             mixed = np.uint64(previous << 21 | letter) * _MIXER
             bit = np.int64((mixed ^ mixed >> np.uint64(32)) * _MIXER >> np.uint64(57))
             pairs[word, bit >> 6] |= np.uint64(1) << np.uint64(bit & 63)

@@ -12,9 +12,10 @@ import numpy as np
 
 from spacy_polysynset._shared.archive import Archive, prefixed
 from spacy_polysynset._shared.files import check_writable
+from spacy_polysynset._shared.scheduling import open_workers
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset._shared.tally import Tally
-from spacy_polysynset._shared.workers import Workers, open_workers, tuned_interpreter
+from spacy_polysynset._shared.workers import Workers, tuned_interpreter
 from spacy_polysynset.building.concordance import (
     check_concordance_replaceable,
     remove_concordance,
@@ -101,7 +102,7 @@ def build(
         workers.share(workspace.folder)
         previous = Table(output) if (output / TABLE_FILE).exists() else None
         run = _Build(settings, digests, workspace, workers)
-        corpus = run.encode(corpora, pivot)
+        corpus = run.read(corpora, pivot)
         sides = run.find_units(corpus)
         entries, members = run.learn(corpus, sides, previous)
         # The table is compressed while the concordance is written.
@@ -138,7 +139,7 @@ class _Build:
     def __post_init__(self) -> None:
         self.report: dict[str, Any] = {}
 
-    def encode(self, corpora: list[Corpus], pivot: str) -> ShardedCorpus:
+    def read(self, corpora: list[Corpus], pivot: str) -> ShardedCorpus:
         settings, folder = self.settings, self.workspace.folder / "shards"
         files = [file for corpus in corpora for file in corpus.files]
         files += [settings.read.links] if settings.read.links else []
@@ -151,11 +152,11 @@ class _Build:
             settings.corpus.max_length,
         )
 
-        def encode() -> dict[str, Any]:
+        def write() -> dict[str, Any]:
             arguments = corpora, pivot, folder, settings.corpus.max_length, self.workers.threads
             return {"all": write_shards(*arguments).pack()}
 
-        return ShardedCorpus.unpack(self.workspace.stage("reading", inputs, encode)["all"], folder)
+        return ShardedCorpus.unpack(self.workspace.stage("reading", inputs, write)["all"], folder)
 
     def find_units(self, corpus: ShardedCorpus) -> dict[str, Side]:
         """Align the corpus, and learn its lemmas and phrases."""
@@ -227,12 +228,12 @@ class _Build:
             members = {
                 lang: count_members(
                     side,
-                    tallies[lang],
-                    units[lang],
                     translations,
                     synsets,
-                    evidence.pos,
-                    listed.get(lang),
+                    forms=tallies[lang],
+                    uses=units[lang],
+                    pos=evidence.pos,
+                    listed=listed.get(lang),
                 )
                 for lang, side in sides.items()
             }

@@ -30,6 +30,7 @@ class Workspace:
         # The disk is waited for while the next stage runs.
         self._saver = ThreadPoolExecutor(1)
         self._saves: list[Future[None]] = []
+        self._synced: set[tuple[Path, int, int]] = set()
 
     def close(self) -> None:
         self._saver.shutdown()
@@ -70,7 +71,10 @@ class Workspace:
     def _save(self, path: Path, content: bytes) -> None:
         """Record a stage only once its files in the shards would survive a power cut."""
         for file in self.folder.rglob("*.npy"):
-            sync(file)
+            status = file.stat()
+            if (version := (file, status.st_ino, status.st_mtime_ns)) not in self._synced:
+                sync(file)
+                self._synced.add(version)
         with replacing(path) as scratch:
             scratch.write_bytes(content)
 

@@ -23,7 +23,7 @@ def build(
     langs: options.Langs = None,
     wordnet: Annotated[
         list[str] | None,
-        typer.Option(metavar="omw-en:1.4", help="A wordnet to draw on and link to. May repeat."),
+        typer.Option(metavar="omw-en:1.4", help="A wordnet to draw on and map to. May repeat."),
     ] = None,
     encoder: Annotated[
         str | None,

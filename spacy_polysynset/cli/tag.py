@@ -1,6 +1,5 @@
 """`polysynset tag`: senses for a text or a parallel corpus."""
 
-import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from spacy_polysynset._shared.collector import collect_rarely
 from spacy_polysynset._shared.progress import stderr, track
 from spacy_polysynset.cli import options
 from spacy_polysynset.errors import PolysynsetError
@@ -74,8 +74,7 @@ def tag(
     Writes one record for each line. In a parallel corpus, every language is tagged with the help
     of the others.
     """
-    # Loading spaCy and storing tags make many small objects, and little garbage.
-    gc.set_threshold(50_000)
+    collect_rarely()
     from spacy_polysynset._shared.output import write_chunks
     from spacy_polysynset._shared.workers import available_cores
     from spacy_polysynset.corpus.languages import require_language

@@ -1,18 +1,14 @@
 """Where the batches of `polysynset tag` are tagged: on this machine's cores, or on a cluster."""
 
-import multiprocessing
-import os
-import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from spacy_polysynset._shared.signals import leave_stopping_to_parent
-from spacy_polysynset._shared.workers import in_order, open_workers
-from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset._shared.scheduling import open_workers
+from spacy_polysynset._shared.subprocesses import process_pool
+from spacy_polysynset._shared.workers import in_order
 from spacy_polysynset.file_tagging.passages import Passage
 from spacy_polysynset.file_tagging.tagging import Job, load_tagger, tag_batch
 
@@ -26,37 +22,10 @@ def tag_here(batches: Iterable[list[Passage]], job: Job, processes: int) -> Iter
     for batch in islice(batches, _FIRST_BATCHES if processes > 1 else None):
         yield tag_batch(batch, job)
     if following := next(batches, None):
-        yield from _tag_in_processes(chain([following], batches), job, processes)
-
-
-def _tag_in_processes(
-    batches: Iterable[list[Passage]], job: Job, processes: int
-) -> Iterator[bytes]:
-    """Threads would not help, as spaCy's tokeniser holds the GIL."""
-    with ProcessPoolExecutor(processes, initializer=_follow_parent) as pool:
-        try:
-            tasks = (pool.submit(tag_batch, batch, job) for batch in batches)
+        # Threads would not help, as spaCy's tokeniser holds the GIL.
+        with process_pool(processes, "--processes", may_fork=True) as pool:
+            tasks = (pool.submit(tag_batch, batch, job) for batch in chain([following], batches))
             yield from in_order(tasks, lambda: 2 * processes)
-        except BrokenProcessPool:
-            # The pool only asks the others to stop, which they ignore.
-            for process in multiprocessing.active_children():
-                process.kill()
-            raise PolysynsetError(
-                "A tagging process was killed, perhaps for lack of memory. Try --processes 1."
-            ) from None
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl+C to the main process, and end with it even if it is killed."""
-
-    def watch() -> None:
-        multiprocessing.parent_process().join()  # type: ignore[union-attr]
-        os._exit(1)
-
-    leave_stopping_to_parent()
-    threading.Thread(target=watch, daemon=True).start()
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,11 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from spacy_polysynset import PolysynsetError, Settings, Table, build
-from spacy_polysynset._shared.subprocesses import Subprocess
 from spacy_polysynset.building import builder
 from spacy_polysynset.concordance import Concordance
 
@@ -132,19 +130,6 @@ def test_a_kill_at_any_write_leaves_a_whole_table_and_the_next_build_cleans_up(c
 
     assert build(corpus, "table").to_bytes() == built[2]
     assert files() == OUTPUTS
-
-
-def test_a_second_process_keeps_its_state_and_hands_errors_back():
-    with closing(Subprocess([1, 2].pop)) as process:
-        calls = [process.start() for _ in range(3)]
-        assert [call() for call in calls[:2]] == [2, 1]
-        with pytest.raises(IndexError):
-            calls[2]()
-
-
-def test_a_second_process_that_dies_gets_one_line():
-    with closing(Subprocess(os._exit)) as process, pytest.raises(PolysynsetError, match="has died"):
-        process.start(1)()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])

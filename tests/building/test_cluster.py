@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_polysynset import PolysynsetError, build
-from spacy_polysynset._shared.workers import open_workers
+from spacy_polysynset._shared.scheduling import open_workers
 from spacy_polysynset.building.shards import writing as sharding
 from spacy_polysynset.cli import app
 from spacy_polysynset.errors import CorpusError
@@ -162,7 +162,7 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
 
 
 def test_a_worker_killed_in_a_task_changes_nothing(cluster, tmp_path, small_shards, monkeypatch):
-    from spacy_polysynset.induce import fanout
+    from spacy_polysynset.building.senses import fanout
 
     expected = build(CORPUS, tmp_path / "here").to_bytes()
     victim = tmp_path / "victim"

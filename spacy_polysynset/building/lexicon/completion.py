@@ -99,7 +99,7 @@ def complete_phrases(
 def _count_neighbours(shard: Shard, side: Side) -> Tally:
     """Count each place beside each phrase with the lemma that fills it."""
     lemmas = side.lemmas(shard)
-    start, end, phrase = np.array(side.lexicon.finder.longest(lemmas), np.int64).reshape(-1, 3).T
+    start, end, phrase = side.find_phrases(lemmas)
     places = len(_PLACES) * phrase[:, None] + _PLACES
     return Tally.of(pair_keys(places, lemmas[np.c_[start - 2, start - 1, end]]).ravel())
 

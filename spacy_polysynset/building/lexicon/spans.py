@@ -65,6 +65,7 @@ def count_spans(
 def _rarest_units(side: Side, units: np.ndarray, groups: np.ndarray, size: int) -> np.ndarray:
     """Return the unit that stands for each group on this side; 0 for a group with none."""
     frequency = np.r_[side.lemma_counts, np.zeros(len(side.lexicon.phrases))].astype(np.int64)
+    # The least key has the least frequency, and carries its unit along. This one has unit 0.
     rarest = np.full(size, 1 << 62)
     np.minimum.at(rarest, groups, pair_keys(frequency[units], units))
     return key_pairs(rarest)[1]
@@ -93,10 +94,12 @@ def usual_spellings(corpus: ShardedCorpus, side: Side, workers: Workers) -> list
 
 
 def _spellings(shard: Shard, side: Side) -> Tally:
+    """Count each phrase's spellings. A token's code is 1 + 2 * its form, plus 1 before a space."""
     sentences = shard.sentences(side.language)
     codes = separated(sentences, 1 + 2 * sentences.values + shard.spaces(side.language))
     lemmas = side.lemmas(shard)
-    start, end, phrase = np.array(side.lexicon.finder.longest(lemmas), np.int64).reshape(-1, 3).T
+    start, end, phrase = side.find_phrases(lemmas)
+    # What follows a phrase is no part of its spelling, so its last token always has the space.
     codes[end - 1] += codes[end - 1] % 2
     # A capital at the start of a sentence says little.
     weights = np.where(lemmas[start - 1] == 0, 1, PHRASES.inner_spelling_votes)
@@ -108,7 +111,7 @@ def _windows(values: np.ndarray, start: np.ndarray, length: np.ndarray) -> np.nd
 
 
 def row_keys(rows: np.ndarray) -> np.ndarray:
-    """Turn each row of integers into one sortable value."""
+    """Turn each row of integers into a byte string. Big-endian, they sort as the rows do."""
     return np.ascontiguousarray(rows, ">u4").view(f"S{4 * rows.shape[1]}")[:, 0]
 
 

@@ -49,6 +49,10 @@ class Side:
     def lemmas(self, shard: Shard) -> np.ndarray:
         return self.lexicon.lemma_of[self.words(shard)]
 
+    def find_phrases(self, lemmas: np.ndarray) -> np.ndarray:
+        """Return three rows: the start, end and number of each phrase among the lemmas."""
+        return np.array(self.lexicon.finder.longest(lemmas), np.int64).reshape(-1, 3).T
+
     def capitals(self, shard: Shard) -> np.ndarray:
         sentences = shard.sentences(self.language)
         return separated(sentences, self.capital_forms[sentences.values])

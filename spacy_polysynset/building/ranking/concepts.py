@@ -35,9 +35,9 @@ def link_models(
     inventory: Inventory, synsets: Synsets, pivot: Members, lexicons: Mapping[str, Lexicon]
 ) -> dict[str, Any]:
     """The pivot's members choose among their own word's concepts; the rest among their synset's."""
-    assert synsets.links
+    assert synsets.wordnet
     senses = synsets.find_senses(pivot.unit, pivot.synset)
-    by_member = csr_array(synsets.links.concepts[senses] * (senses >= 0)[:, None])
+    by_member = csr_array(synsets.wordnet.concepts[senses] * (senses >= 0)[:, None])
     by_member.eliminate_zeros()
     priors = inventory.priors[pivot.unit]
     scores = (by_member.power(_TRANSLATIONS_POWER) * priors.power(_COUNTS_POWER)).tocoo()
@@ -63,7 +63,7 @@ def link_models(
 
     used = np.unique(np.r_[own[1], shared[1]])
     rivals = [c[np.bincount(g)[g] > 1] for g, c, _ in (own, shared)]
-    vectors, scale = stored_vectors(synsets.links.concept_vectors, np.concatenate(rivals))
+    vectors, scale = stored_vectors(synsets.wordnet.concept_vectors, np.concatenate(rivals))
     entries = {
         "concepts/ilis": [inventory.ilis[concept] for concept in used],
         "concepts/pos": inventory.pos[used],

@@ -62,7 +62,7 @@ class Trainer:
                 offsets=members.unit.searchsorted(np.arange(self._units(language) + 1)),
                 outcomes=members.synset.astype(np.int32),
                 bias=np.zeros(len(members.unit), np.int16),
-                pos=stored_shares(_sharpened(members.pos)) if synsets.links else None,
+                pos=stored_shares(_sharpened(members.pos)) if synsets.wordnet else None,
                 vectors=vectors,
                 topic_weight=_BORROWED_TOPIC_WEIGHT / scale,
                 limit=_MAX_CANDIDATES,
@@ -143,8 +143,8 @@ def _by_own_senses(
     senses = synsets.find_senses(members.unit, members.synset)
     vectors = synsets.sense_vectors[senses] * (senses >= 0)[:, None]
     vectors, scale = stored_vectors(vectors, _has_rivals(members))
-    if synsets.links:
-        counted = np.r_[synsets.links.shares, 0][senses]
+    if synsets.wordnet:
+        counted = np.r_[synsets.wordnet.shares, 0][senses]
         shares = shares_within(members.unit, shares + _WORDNET_COUNTS * counted)
     return replace(choices, own_vectors=vectors, topic_weight=_TOPIC_WEIGHT / scale), shares
 

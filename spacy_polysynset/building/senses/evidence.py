@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_polysynset._shared.tally import (
+    RunningTally,
     Tally,
     chance,
     key_pairs,
@@ -75,17 +76,17 @@ def gather_evidence(
     priors = word_pos**EVIDENCE.pos_power + EVIDENCE.pos_floor
     sums = np.zeros((len(translations), 1 + width + reader.vectors.shape[1]), np.float32)
     genres = np.zeros((len(translations), reader.vectors.shape[1]), np.float32)
-    together = Tally.total([])
+    together = RunningTally()
     shared = pivot, reader, translations, priors, weights
     for seen, rows, genre, pairs in workers.map(
         "Reading contexts", _observe, corpus.shards, *shared
     ):
         sums[seen] += rows
         genres[seen] += rows[:, :1] * genre
-        if len(pairs.keys):
-            together += pairs
+        together.add(pairs)
     uses, pos, topics = np.split(sums, [1, 1 + width], axis=1)
-    return Evidence(uses[:, 0], topics - genres, genres, pos, together.keys, together.sums)
+    pairs = together.total()
+    return Evidence(uses[:, 0], topics - genres, genres, pos, pairs.keys, pairs.sums)
 
 
 def _observe(

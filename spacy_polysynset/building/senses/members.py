@@ -54,10 +54,11 @@ class Members:
 
 def count_members(
     side: Side,
-    forms: Tally,
-    uses: Tally,
     translations: Translations,
     synsets: Synsets,
+    *,
+    forms: Tally,
+    uses: Tally,
     pos: np.ndarray,
     listed: np.ndarray | None,
 ) -> Members:

@@ -25,7 +25,7 @@ from spacy_polysynset.table.context import ContextReader, unit_rows
 
 
 @dataclass(frozen=True)
-class SenseLinks:
+class SenseConcepts:
     """What a wordnet says of the senses."""
 
     # Senses by concepts, and the concepts' topics.
@@ -48,7 +48,7 @@ class Synsets:
     # Per sense: its pivot unit and synset, and its topics.
     sense_index: PairIndex
     sense_vectors: np.ndarray
-    links: SenseLinks | None
+    wordnet: SenseConcepts | None
     report: dict[str, Any]
 
     def find_senses(self, units: np.ndarray, synsets: np.ndarray) -> np.ndarray:
@@ -65,7 +65,7 @@ def induce_synsets(
 ) -> Synsets:
     vectors = unit_vectors(reader)
     back = BackTranslations.of(translations, vectors)
-    weighed = links = None
+    weighed = wordnet = None
     if inventory:
         words = reader.vectors[reader.vector_rows].astype(np.float32)
         glosses = concept_vectors(
@@ -93,7 +93,7 @@ def induce_synsets(
         concepts = sense_concepts(weighed, translations, sense_of, len(inventory.ilis))
         weights = np.bincount(sense_of[kept], translations.weight[kept])
         shares = counted_shares(inventory, concepts, translations.pivot[senses], weights)
-        links, glossed = SenseLinks(concepts, glosses, shares), (concepts @ glosses)[sense_of]
+        wordnet, glossed = SenseConcepts(concepts, glosses, shares), (concepts @ glosses)[sense_of]
     topics, own = (
         _topics(groups, translations, evidence, back, glossed)
         for groups in (synset_of, sense_of + 1)
@@ -111,7 +111,7 @@ def induce_synsets(
         vectors=topics,
         sense_index=PairIndex(translations.pivot[senses], synset_of[senses]),
         sense_vectors=unit_rows(own[1:] + SYNSETS.synset_topics * topics[synset_of[senses]]),
-        links=links,
+        wordnet=wordnet,
         report=report,
     )
 

@@ -2,6 +2,9 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack
+from functools import cache
 from itertools import cycle
 from typing import NamedTuple
 
@@ -9,7 +12,7 @@ import numpy as np
 
 from spacy_polysynset._shared.pipelines import is_customised, language_class
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
-from spacy_polysynset._shared.subprocesses import Subprocess
+from spacy_polysynset._shared.subprocesses import process_pool
 from spacy_polysynset.building.shards.repeats import SentenceHasher
 from spacy_polysynset.corpus.rows import Row
 from spacy_polysynset.corpus.tokens import Tokenizer
@@ -57,10 +60,19 @@ class _Tokenizers:
         )
 
 
-class RowTokenizer:
+# Only a second process calls this, and it lasts for one build.
+_its_tokenizers = cache(_Tokenizers)
+
+
+def _tokenise_elsewhere(max_length: int, language: str, texts: list[str]) -> Tokenised:
+    return _its_tokenizers(max_length)(language, texts)
+
+
+class RowTokenizer(ExitStack):
     """Tokenisers hold the GIL and learn as they go, so each language stays with one process."""
 
     def __init__(self, max_length: int, processes: int) -> None:
+        super().__init__()
         # Per language: every token so far, as written.
         self.forms: dict[str, list[str]] = defaultdict(list)
         self.stop_words: dict[str, list[str]] = defaultdict(list)
@@ -69,13 +81,9 @@ class RowTokenizer:
         # Process 0 is this one.
         self._turns = cycle(range(processes))
         self._process_of: dict[str, int] = {}
-        self._others: dict[int, Subprocess] = {}
+        self._others: dict[int, Executor] = {}
 
-    def close(self) -> None:
-        for process in self._others.values():
-            process.close()
-
-    def encode(
+    def tokenise(
         self, batches: Iterable[list[Row]], languages: list[str], is_large: bool
     ) -> Iterator[tuple[list[Row], dict[str, Tokenised]]]:
         """Yield each batch with its texts. Only a large input is worth starting a process for."""
@@ -105,8 +113,9 @@ class RowTokenizer:
             text = self._here(language, texts)
             return lambda: text
         if number not in self._others:
-            self._others[number] = Subprocess(_Tokenizers(self._max_length))
-        return self._others[number].start(language, texts)
+            self._others[number] = self.enter_context(process_pool(1, "--threads"))
+        arguments = self._max_length, language, texts
+        return self._others[number].submit(_tokenise_elsewhere, *arguments).result
 
     def _finish(
         self, rows: list[Row], jobs: dict[str, Callable[[], Tokenised]]

@@ -3,7 +3,6 @@
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
@@ -48,17 +47,17 @@ def write_shards(
             )
     # Shards of other input may be left from a build that was cut short.
     shutil.rmtree(folder, ignore_errors=True)
-    with closing(RowTokenizer(max_length, processes)) as texts:
-        encoder = _ShardWriter(pivot, folder, max_length, texts)
+    with RowTokenizer(max_length, processes) as texts:
+        writer = _ShardWriter(pivot, folder, max_length, texts)
         # A repeated pair stays in the row that has the most languages.
         for corpus in sorted(corpora, key=lambda corpus: -len(corpus.languages)):
-            encoder.read(corpus)
-    skipped = dict(+encoder.skipped)
-    if not encoder.shards:
+            writer.read(corpus)
+    skipped = dict(+writer.skipped)
+    if not writer.shards:
         names = ", ".join(str(file) for corpus in corpora for file in corpus.files[:3])
         reasons = "".join(f"; skipped {count} {reason}" for reason, count in skipped.items())
         raise CorpusError(f"{names}: the corpus has no usable sentence pair{reasons}.")
-    used = {language for shard in encoder.shards for language in shard.languages}
+    used = {language for shard in writer.shards for language in shard.languages}
     return ShardedCorpus(
         pivot=pivot,
         forms={lang: texts.forms[lang] for lang in [pivot, *sorted(used - {pivot})]},
@@ -66,10 +65,10 @@ def write_shards(
         given_lemmas={
             # The commonest lemma of a form comes last, and so wins.
             language: dict(pair for pair, _ in reversed(votes.most_common()))
-            for language, votes in encoder.lemma_votes.items()
+            for language, votes in writer.lemma_votes.items()
         },
-        files=list(encoder.files),
-        shards=encoder.shards,
+        files=list(writer.files),
+        shards=writer.shards,
         skipped=skipped,
     )
 
@@ -93,8 +92,8 @@ class _ShardWriter:
         is_large, rows = len(first) == SHARD_ROWS, chain(iter(first), rows)
         del first
         batches = map(self._with_pivot, iter(lambda: list(islice(rows, SHARD_ROWS)), []))
-        encoded = self.texts.encode(batches, languages, is_large)
-        for batch, sides in track(encoded, f"Reading {corpus.name}"):
+        tokenised = self.texts.tokenise(batches, languages, is_large)
+        for batch, sides in track(tokenised, f"Reading {corpus.name}"):
             self._add(batch, sides, corpus)
         self.skipped.update(corpus.skipped)
 
