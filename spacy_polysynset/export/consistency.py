@@ -8,6 +8,7 @@ from itertools import repeat
 import numpy as np
 
 from spacy_polysynset._shared.output import json_line, printable
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.concordance.concordance import Concordance, Uses, stored_members
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.spreadsheet import csv_chunks
@@ -17,6 +18,7 @@ from spacy_polysynset.table.language import LanguagePart
 
 # A translation that spends less of its own uses on a term is most likely an alignment error.
 _MIN_OWN_SHARE = 0.1
+_MIN_STEM, _MAX_ENDING = 4, 2
 
 # A source member, and the language of its translations.
 _Pair = tuple[int, LanguagePart]
@@ -101,6 +103,16 @@ def _extends(rival: Rival, other: Rival) -> bool:
     return holds_it and len(long) >= len(short) + 3 and other.uses >= rival.uses
 
 
+def _are_forms(one: str, other: str, language: str) -> bool:
+    """Whether two translations differ by an ending that the build left on: "MIME-Typ(en)"."""
+    short, long = sorted([one, other], key=len)
+    ending = long.removeprefix(short)
+    if base_language(language) == "en":
+        # "Dialog" and "dialogue" are true rivals.
+        return ending != long and ending in ("s", "es", "d", "ed")
+    return len(short) >= _MIN_STEM and len(ending) <= _MAX_ENDING and ending.islower()
+
+
 class _Pairs:
     """Counts and locates the translations of one language's members."""
 
@@ -135,12 +147,18 @@ class _Pairs:
         else:
             counts = np.rint(target.counts[options] * source.shares[member]).astype(int)
         enough = np.maximum(self._min_count, _MIN_OWN_SHARE * target.uses[target.units[options]])
-        rivals = []
+        # The commonest form of each word -> the options that are its forms.
+        words: dict[str, list[int]] = defaultdict(list)
         for i in sorted((counts >= enough).nonzero()[0].tolist(), key=lambda i: -counts[i]):
-            rival = Rival(target.name(options[i]), int(counts[i]), source.table.ids[synset], [])
+            text = target.name(options[i])
+            same = (word for word in words if _are_forms(word, text, target.language))
+            words[next(same, text)].append(i)
+        rivals = []
+        for text, forms in sorted(words.items(), key=lambda word: -counts[word[1]].sum()):
+            rival = Rival(text, int(counts[forms].sum()), source.table.ids[synset], [])
             if uses:
                 # The two rows of a plural entry share a location, so some are spare.
-                self._rows[rival] = rows[numbers == i + 1][: 4 * self._examples].tolist()
+                self._rows[rival] = rows[numbers == forms[0] + 1][: 4 * self._examples].tolist()
             rivals.append(rival)
         return rivals
 

@@ -274,3 +274,18 @@ def test_consistency_as_a_spreadsheet(example_table, tmp_path):
     with (tmp_path / "report.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [(row["term"], row["translation"], row["verdict"]) for row in csv.DictReader(file)]
     assert ("bank", "Ufer", "several senses") in rows
+
+
+def test_forms_of_one_word_are_no_rivals(tmp_path):
+    others = (
+        ["red", "blue", "old", "new", "big", "small"],
+        ["rot", "blau", "alt", "neu", "groß", "klein"],
+    )
+    words = [("widget", "Zorbel"), ("widget", "Zorbeln"), ("gadget", "Flurb"), ("gadget", "Gerät")]
+    lines = [f"{a} {en}\t{b} {de}" for en, de in words for a, b in zip(*others, strict=True)]
+    (tmp_path / "memory.tsv").write_text("\n".join(["en\tde", *lines]), "utf-8")
+    settings = Settings().updated({"merge.paradigms": False})
+    table = build(tmp_path / "memory.tsv", tmp_path / "table", settings=settings)
+    assert table.lookup("widget", "en")[0].counts["de"].keys() == {"Zorbel", "Zorbeln"}
+    lines = command("consistency", tmp_path / "table", "--format", "jsonl").stdout.splitlines()
+    assert [json.loads(line)["term"] for line in lines] == ["gadget"]
