@@ -10,6 +10,7 @@ import numpy as np
 from anyio.to_thread import current_default_thread_limiter
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -27,7 +28,9 @@ from spacy_polysynset.web.parameters import Query, TagQuery, parse
 from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH, TextTagger
 
 # JSON may spend twelve bytes on a character.
-_MAX_BODY_BYTES = 13 * MAX_TEXT_LENGTH
+_MAX_JSON_BYTES = 13 * MAX_TEXT_LENGTH
+# A text well past the limit is handed back to be shortened.
+_MAX_FORM_BYTES = 1 << 21
 _STARTERS = 8
 _THREADS = 4
 
@@ -45,7 +48,7 @@ def create_app(
     routes = [
         Route("/", site.search_page),
         Route("/row/{number:int}", site.row_page),
-        Route("/tag", site.tag_page),
+        Route("/tag", site.tag_page, methods=["GET", "POST"]),
         Route("/download.{suffix}", site.download),
         Route("/api/search", site.search),
         Route("/api/row/{number:int}", site.row),
@@ -70,6 +73,15 @@ async def _few_threads(app: Starlette) -> AsyncIterator[None]:
 
 def _json(content: object, status: int = 200) -> Response:
     return Response(json_line(content).encode(errors="replace"), status, None, "application/json")
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise HTTPException(413, f"A text may have {MAX_TEXT_LENGTH:,} characters.")
+    return body
 
 
 class _Site:
@@ -131,16 +143,17 @@ class _Site:
         }
 
     async def tag(self, request: Request) -> Response:
-        body = b""
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > _MAX_BODY_BYTES:
-                raise HTTPException(413, f"A text may have {MAX_TEXT_LENGTH:,} characters.")
-        asked = parse(TagQuery, body or request.query_params)
+        asked = parse(TagQuery, await _body(request, _MAX_JSON_BYTES) or request.query_params)
         return _json(await run_in_threadpool(self._tagger.tag, asked.text, asked.lang))
 
-    def tag_page(self, request: Request) -> Response:
-        asked, tagged, problem = parse(TagQuery, request.query_params), None, ""
+    async def tag_page(self, request: Request) -> Response:
+        """The form posts its text, which in a URL would stay in browsers' and proxies' records."""
+        form = QueryParams(await _body(request, _MAX_FORM_BYTES))
+        asked = parse(TagQuery, form or request.query_params)
+        return await run_in_threadpool(self._tagged_page, asked)
+
+    def _tagged_page(self, asked: TagQuery) -> Response:
+        tagged, problem = None, ""
         # A form sends each line break as two characters.
         asked.text = asked.text.replace("\r\n", "\n")
         try:

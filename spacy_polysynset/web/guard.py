@@ -12,7 +12,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
-    # A URL holds a query or a pasted text.
+    # A URL holds a query.
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }

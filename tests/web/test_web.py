@@ -284,6 +284,7 @@ class TestBrowser:
             page.get_by_role("textbox").fill(text)
             page.get_by_role("button", name="Tag").click()
             assert page.locator(".tagged").text_content() == text
+            assert "ducks" not in page.url
             page.get_by_role("button", name="bank").click()
             candidates = page.locator(":popover-open li")
             expect(candidates).to_contain_text([re.compile(r"rive\s+\d+%"), "banque"])
