@@ -47,6 +47,10 @@ def tag(
             "[default: from the file's name, else the table's first]",
         ),
     ] = None,
+    column: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The text's column or key in a CSV, TSV or JSON Lines file."),
+    ] = None,
     format: Annotated[RecordFormat | None, Option(help="[default: from -o, else text]")] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="[default: stdout]")
@@ -79,9 +83,10 @@ def tag(
     from spacy_polysynset._shared.workers import available_cores
     from spacy_polysynset.corpus.languages import require_language
     from spacy_polysynset.corpus.options import ReadOptions
-    from spacy_polysynset.file_tagging.inputs import Inputs, is_stream
+    from spacy_polysynset.file_tagging.inputs import Inputs
     from spacy_polysynset.file_tagging.records import merged_docbin
     from spacy_polysynset.file_tagging.running import tag_here, tag_on_cluster
+    from spacy_polysynset.file_tagging.streams import is_stream
     from spacy_polysynset.file_tagging.tagging import Job, load_tagger
 
     format = format or _SUFFIXES.get(output.suffix.lower() if output else "", RecordFormat.text)
@@ -92,7 +97,7 @@ def tag(
     job = Job(table, format.value, tuple(model or ()), threshold, lang)
     tagger = load_tagger(job)
     reading = ReadOptions(**options.reading(context))
-    inputs = Inputs(tagger.table, reading, lang, tagger.default_language)
+    inputs = Inputs(tagger.table, reading, lang, tagger.default_language, column)
     if not paths and sys.stdin.isatty():
         stderr.print("Type a sentence and press Enter. Ctrl-D ends.")
     batches = inputs.batches(paths or [])
@@ -111,5 +116,7 @@ def tag(
     )
     noun = "record" if inputs.passages == 1 else "records"
     stderr.print(f"Tagged {inputs.passages:,} {noun} in {', '.join(inputs.languages)}.")
+    if format == RecordFormat.conllu and inputs.blank_sides:
+        inputs.skipped["blank lines, which CoNLL-U cannot hold"] = inputs.blank_sides
     for reason, count in inputs.skipped.items():
         stderr.print(f"  left out, {reason}: {count:,}")

@@ -1,77 +1,133 @@
 """From the paths that a user gives to batches of passages."""
 
-import sys
-import tempfile
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
-from spacy_polysynset._shared.words import base_language
+from spacy_polysynset._shared.output import printable
+from spacy_polysynset._shared.overwriting import STANDARD
 from spacy_polysynset.corpus import formats
 from spacy_polysynset.corpus.formats import conllu
-from spacy_polysynset.corpus.inputs import InputFile, find_files
-from spacy_polysynset.corpus.languages import language_of_file, language_of_folder
-from spacy_polysynset.corpus.lines import read_lines
+from spacy_polysynset.corpus.inputs import InputFile
+from spacy_polysynset.corpus.languages import parse_language
+from spacy_polysynset.corpus.lines import read_lines, read_text
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.reading import read_corpora
-from spacy_polysynset.corpus.rows import Corpus
-from spacy_polysynset.errors import CorpusError, TableError
+from spacy_polysynset.corpus.rows import Corpus, UnknownLayoutError
+from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.file_tagging.file_languages import FileLanguages
 from spacy_polysynset.file_tagging.passages import Passage, Side
-from spacy_polysynset.file_tagging.streams import Stream
+from spacy_polysynset.file_tagging.sentence_ids import SentenceIds
+from spacy_polysynset.file_tagging.streams import Stream, is_stream, open_input
+from spacy_polysynset.file_tagging.text_columns import COLUMN_FORMATS, TextColumn, is_header
 from spacy_polysynset.table import Table
 
 BATCH_PASSAGES = 1000
 BATCH_CHARACTERS = 200_000
+_SAMPLE_CHARACTERS = 10_000
+_CONLLU_FORM = re.compile(r"^\d+\t([^\t]+)", re.MULTILINE)
 
 
 class Inputs:
     """Reads text or a parallel corpus, whichever the files hold, and counts what it leaves out."""
 
     def __init__(
-        self, table: Table, options: ReadOptions, language: str | None, fallback: str
+        self,
+        table: Table,
+        options: ReadOptions,
+        language: str | None,
+        fallback: str,
+        column: str | None = None,
     ) -> None:
         """Text is in `language`; without one, in that of its file's name, else in `fallback`."""
         self.table = table
         self.options = options
         self.language = language
-        self.fallback = fallback
+        self.column = column
         self.passages = 0
+        self.blank_sides = 0
         self.languages: dict[str, None] = {}
         self.skipped: Counter[str] = Counter()
+        self._file_languages = FileLanguages(table, language or fallback)
+        self._ids: SentenceIds | None = None
+        # The temporary copy of a stream -> the stream's name.
+        self._streams: dict[str, str] = {}
 
     def batches(self, paths: Sequence[Path]) -> Iterator[list[Passage]]:
         """Yield the passages of the files, or of stdin if there are none."""
         if self.options.format:
             formats.check_format(self.options.format)
         with ExitStack() as stack:
-            files = [file for path in paths or [Path("-")] for file in _open(path, stack)]
-            kinds = [self._kind(file) for file in files]
-            named = set(map(_named_language, files)) - {None}
-            if self.options.langs or len(named) > 1 or set(kinds) - set(formats.SIDE_READERS):
-                streams = [file for file in files if isinstance(file, Stream)]
-                saved = [_save(stream, stack) for stream in streams]
-                given = [saved.pop(0) if is_stream(path) else path for path in paths] or saved
-                for corpus in read_corpora(given, self.options):
-                    yield from self._batched(self._parallel(corpus))
-            else:
-                for file, kind in zip(files, kinds, strict=True):
-                    yield from self._monolingual(file, kind)
+            paths = paths or [STANDARD]
+            files = [file for path in paths for file in open_input(path, stack)]
+            kinds = list(map(self._kind, files))
+            if "conllu" in kinds and len(files) > 1:
+                self._ids = SentenceIds()
+            if self.options.langs or not self._are_plain_text(files, kinds):
+                copies = [self._saved(*pair, stack) for pair in zip(files, kinds, strict=True)]
+                saved = (copy.disk for copy, f in zip(copies, files, strict=True) if copy is not f)
+                given = [next(saved) if is_stream(path) else path for path in paths]
+                if corpora := self._corpora(given, kinds):
+                    for corpus in corpora:
+                        yield from self._batched(self._parallel(corpus))
+                    return
+                files = copies
+            for file, kind in zip(files, kinds, strict=True):
+                yield from (self._column if kind in COLUMN_FORMATS else self._text)(file, kind)
 
     def _kind(self, file: InputFile) -> str:
         if kind := self.options.format or formats.format_of_suffix(file.suffix):
             return kind
-        kind = formats.format_of_content(file, self.options) or "lines"
+        kind, is_piped = formats.format_of_content(file, self.options), isinstance(file, Stream)
+        if kind not in (None, "tsv"):
+            return kind
+        if self.column or (is_piped and is_header(self._start(file).partition("\n")[0])):
+            return "csv"
         # Prose may hold tabs.
-        return "lines" if kind == "tsv" and (self.language or isinstance(file, Stream)) else kind
+        return "tsv" if kind and not self.language and not is_piped else "lines"
 
-    def _monolingual(self, file: InputFile, kind: str) -> Iterator[list[Passage]]:
-        named = _named_language(file)
-        # Extensions such as .srt are also codes of rare languages.
-        if named and len(base_language(named)) > 2 and not self._in_table(named):
-            named = None
-        language = self.table.part(self.language or named or self.fallback).language
+    def _start(self, file: InputFile) -> str:
+        return next(read_text(file, self.options.encoding), "")[:_SAMPLE_CHARACTERS]
+
+    def _sample(self, file: InputFile) -> str:
+        start = self._start(file)
+        return " ".join(_CONLLU_FORM.findall(start)) if self._kind(file) == "conllu" else start
+
+    def _are_plain_text(self, files: list[InputFile], kinds: list[str]) -> bool:
+        are_sides = set(kinds) <= formats.SIDE_READERS.keys()
+        return are_sides and not self._file_languages.are_several(files, self._sample)
+
+    def _saved(self, file: InputFile, kind: str, stack: ExitStack) -> InputFile:
+        if not isinstance(file, Stream):
+            return file
+        copy = file.saved(".csv" if kind == "csv" else "", stack)
+        self._streams[str(copy.disk)] = str(file)
+        return copy
+
+    def _corpora(self, paths: list[Path], kinds: list[str]) -> list[Corpus]:
+        """Return no corpus for tables that may have one language."""
+        others = set(kinds) - formats.SIDE_READERS.keys()
+        may_be_columns = others and others <= COLUMN_FORMATS and not self.options.langs
+        if self.column:
+            if not may_be_columns:
+                raise CorpusError("--column is for CSV, TSV or JSON Lines, without --langs.")
+            return []
+        try:
+            return read_corpora(paths, self.options)
+        except UnknownLayoutError:
+            if not may_be_columns:
+                raise
+            return []
+
+    def _language(self, file: InputFile, sample: Callable[[], str]) -> str:
+        return self.table.part(self.language or self._file_languages.of(file, sample)).language
+
+    def _text(self, file: InputFile, kind: str) -> Iterator[list[Passage]]:
+        language = self._language(file, partial(self._sample, file))
         self.languages[language] = None
         lines_read, name = 0, str(file)
 
@@ -86,6 +142,25 @@ class Inputs:
 
         sides = _sides(lines(), name, kind)
         return self._batched((Passage({language: s}, name, n) for n, s in sides), must_wait)
+
+    def _column(self, file: InputFile, kind: str) -> Iterator[list[Passage]]:
+        column = TextColumn(file, kind, self.options, self.column, self.language)
+        if column.language and not self.language:
+            default = self.table.part(column.language).language
+        else:
+            default = self._language(file, lambda: column.sample)
+
+        def passages() -> Iterator[Passage]:
+            for line, text, stated in column:
+                language = self._in_table(parse_language(stated) or stated) if stated else default
+                if language and (language == default or not self.language):
+                    self.languages[language] = None
+                    yield Passage({language: text}, str(file), line)
+                else:
+                    self.skipped[f"rows in {printable(stated)}"] += 1
+
+        self.skipped += column.passed_over
+        return self._batched(passages())
 
     def _parallel(self, corpus: Corpus) -> Iterator[Passage]:
         known = {name: found for name in corpus.languages if (found := self._in_table(name))}
@@ -105,7 +180,7 @@ class Inputs:
             for name in sides.keys() - known.keys():
                 self.skipped[f"sides in {name}, which the table lacks"] += 1
             kept = {known[name]: side for name, side in sides.items() if name in known}
-            yield Passage(kept, file, line, is_parallel=True)
+            yield Passage(kept, self._streams.get(file, file), line, is_parallel=True)
 
     def _rows(self, corpus: Corpus) -> Iterator[tuple[str, int, dict[str, Side]]]:
         rows = corpus.rows()
@@ -130,9 +205,7 @@ class Inputs:
         self.skipped += corpus.passed_over
 
     def _in_table(self, language: str) -> str | None:
-        with suppress(TableError):
-            return self.table.part(language).language
-        return None
+        return self._file_languages.in_table(language)
 
     def _batched(
         self, passages: Iterable[Passage], must_wait: Callable[[], bool] = bool
@@ -141,7 +214,12 @@ class Inputs:
         for passage in passages:
             batch.append(passage)
             self.passages += 1
-            size += sum(map(len, passage.sides.values()))
+            passage.name = str(self.passages)
+            if self._ids:
+                self._ids.make_unique(passage)
+            for side in passage.sides.values():
+                size += len(side)
+                self.blank_sides += isinstance(side, str) and not side.strip()
             if len(batch) == BATCH_PASSAGES or size > BATCH_CHARACTERS or must_wait():
                 yield batch
                 batch, size = [], 0
@@ -151,34 +229,3 @@ class Inputs:
 
 def _sides(lines: Iterable[str], file: str, kind: str) -> Iterator[tuple[int, Side]]:
     return conllu.sentences(lines, file) if kind == "conllu" else enumerate(lines, 1)
-
-
-def _named_language(file: InputFile) -> str | None:
-    if isinstance(file, Stream):
-        return None
-    return language_of_file(file.path) or language_of_folder(file.path)
-
-
-def is_stream(path: Path) -> bool:
-    return str(path) == "-" or path.is_fifo() or path.is_char_device()
-
-
-def _open(path: Path, stack: ExitStack) -> list[InputFile]:
-    if str(path) == "-":
-        return [Stream("stdin", sys.stdin.buffer)]  # type: ignore[arg-type]
-    if is_stream(path):
-        return [Stream(str(path), stack.enter_context(path.open("rb")))]
-    if path.is_file() and not path.stat().st_size:
-        return [InputFile(path, path)]
-    if not (files := list(find_files(path))):
-        raise CorpusError(f"{path}: holds no files.")
-    return files
-
-
-def _save(stream: Stream, stack: ExitStack) -> Path:
-    """Copy a stream to a file, as the corpus readers make several passes."""
-    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="polysynset-"))
-    path = Path(folder, stream.path.name)
-    with path.open("wb") as file:
-        file.writelines(stream.blocks())
-    return path

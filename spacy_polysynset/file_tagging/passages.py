@@ -15,3 +15,8 @@ class Passage:
     file: str
     line: int
     is_parallel: bool = False
+    # Unique in a run, as a line's number is not.
+    name: str = ""
+
+    def sentence_id(self, language: str) -> str:
+        return f"{self.name}-{language}" if self.is_parallel else self.name

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rich.cells import cell_len
-from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH
-from spacy.tokens import Doc, DocBin, Token
+from spacy.tokens import Doc, DocBin
 from srsly.msgpack import Packer
 
+from spacy_polysynset._shared.long_runs import composed
 from spacy_polysynset._shared.output import json_line, printable
-from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes, token_columns
-from spacy_polysynset.corpus.formats.conllu import MISC, Sentence
+from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
+from spacy_polysynset.file_tagging.conllu_records import conllu_lines
 from spacy_polysynset.file_tagging.passages import Passage, Side
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
@@ -68,58 +68,11 @@ def _jsonl(tagged: Tagged, label: Label) -> bytes:
 
 
 def _conllu(tagged: Tagged, label: Label) -> bytes:
-    lines = []
+    lines: list[str] = []
     for passage, docs in tagged:
         for language, doc in docs.items():
-            given = passage.sides[language]
-            if isinstance(given, Sentence):
-                comments, rows = given.comments, given.rows
-                by_token = dict(enumerate(given.words()))
-            else:
-                name = f"{passage.line}/{language}" if passage.is_parallel else passage.line
-                comments = [f"# sent_id = {name}", f"# text = {' '.join(given.split())}"]
-                by_token = _conllu_rows(doc)
-                rows = list(by_token.values())
-            _add_tags(doc, by_token)
-            lines += comments + [f"# lang = {language}"] * passage.is_parallel
-            lines += [*map("\t".join, rows), ""]
-    return _joined(lines)
-
-
-def _conllu_rows(doc: Doc) -> dict[int, list[str]]:
-    """Return a row for each token, by its index. CoNLL-U has no place for whitespace tokens."""
-    columns = enumerate(token_columns(doc, [IS_SPACE, ORTH, IDX, LENGTH]).tolist())
-    words = {i: word for i, (is_space, *word) in columns if not is_space}
-    starts = {start for _, start, _ in words.values()}
-    numbers = {i: number for number, i in enumerate(words, 1)}
-    is_analysed = any(map(doc.has_annotation, ("LEMMA", "POS", "TAG", "DEP")))
-    rows, strings = {}, doc.vocab.strings
-    for i, (orth, start, length) in words.items():
-        analysis = _analysis(doc[i], numbers) if is_analysed else "______"
-        misc = "SpaceAfter=No" if start + length in starts else "_"
-        rows[i] = [str(numbers[i]), " ".join(strings[orth].split()), *analysis, "_", misc]
-    return rows
-
-
-def _analysis(token: Token, numbers: dict[int, int]) -> list[str]:
-    head = next((numbers[above.i] for above in token.ancestors if above.i in numbers), 0)
-    syntax = [str(head), token.dep_ if head else "root"] if token.dep else ["", ""]
-    columns = [token.lemma_, token.pos_, token.tag_, str(token.morph), *syntax]
-    return [" ".join(column.split()) or "_" for column in columns]
-
-
-def _add_tags(doc: Doc, rows: dict[int, list[str]]) -> None:
-    added: dict[int, list[str]] = {}
-    for start, end, _, _, synset, score, ili in _units(doc):
-        items = [f"Polysynset={synset}", f"PolysynsetScore={score:.3f}"]
-        items += [f"PolysynsetILI={ili}"] if ili else []
-        added[start] = items
-        for i in range(start + 1, end):
-            added[i] = [*items, "PolysynsetContinues=Yes"]
-    for i, row in rows.items():
-        if i in added or "Polysynset" in row[MISC]:
-            kept = [x for x in row[MISC].split("|") if x != "_" and not x.startswith("Polysynset")]
-            row[MISC] = "|".join(kept + added.get(i, [])) or "_"
+            lines += conllu_lines(passage, language, doc)
+    return _joined([composed("\n".join(lines))] if lines else [])
 
 
 def _docbin(tagged: Tagged, label: Label) -> bytes:

@@ -1,11 +1,16 @@
-"""Standard input and named pipes, read as their lines arrive."""
+"""Opening inputs. Standard input and named pipes are read as their lines arrive."""
 
+import sys
+import tempfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
 
-from spacy_polysynset.corpus.inputs import BLOCK, InputFile
+from spacy_polysynset._shared.overwriting import STANDARD
+from spacy_polysynset.corpus.inputs import BLOCK, InputFile, find_files
+from spacy_polysynset.errors import CorpusError
 
 
 class Stream(InputFile):
@@ -21,6 +26,14 @@ class Stream(InputFile):
         self._first = self._first or [next(self._rest, b"")]
         return filter(None, chain(self._first, self._rest))
 
+    def saved(self, suffix: str, stack: ExitStack) -> InputFile:
+        """Return a temporary copy, for readers that make several passes."""
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="polysynset-"))
+        copy = Path(folder, self.path.name.removesuffix(suffix) + suffix)
+        with copy.open("wb") as file:
+            file.writelines(self.blocks())
+        return InputFile(self.path, copy)
+
     def _arrivals(self, source: BufferedIOBase) -> Iterator[bytes]:
         held = b""
         while block := source.read1(BLOCK):
@@ -32,3 +45,21 @@ class Stream(InputFile):
                 yield held[:end]
                 held = held[end:]
         yield held
+
+
+def is_stream(path: Path) -> bool:
+    return path == STANDARD or path.is_fifo() or path.is_char_device()
+
+
+def open_input(path: Path, stack: ExitStack) -> list[InputFile]:
+    """Return the files that a path stands for."""
+    if path == STANDARD:
+        return [Stream("stdin", sys.stdin.buffer)]  # type: ignore[arg-type]
+    if is_stream(path):
+        return [Stream(str(path), stack.enter_context(path.open("rb")))]
+    if path.is_file() and not path.stat().st_size:
+        return [InputFile(path, path)]
+    if not (files := list(find_files(path))):
+        raise CorpusError(f"{path}: holds no files.")
+    # An empty file may be where the shell is about to put the records.
+    return [file for file in files if file.disk.stat().st_size]

@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
 
+from spacy_polysynset._shared.long_runs import composed
 from spacy_polysynset._shared.pipelines import blank_pipeline, with_linear_tokenising
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.component import PolySynset
@@ -65,6 +66,11 @@ class PassageTagger:
     def tag(self, passages: list[Passage]) -> list[dict[str, Doc]]:
         """Return each passage's tagged docs by language."""
         rows: list[dict[str, Any]] = [dict(passage.sides) for passage in passages]
+        if self.job.format == "conllu":
+            # Composed after tokenising, an accent could join the token before its own.
+            rows = [
+                {k: composed(s) if isinstance(s, str) else s for k, s in r.items()} for r in rows
+            ]
         languages = dict.fromkeys(language for row in rows for language in row)
         is_unused = self._trained.keys().isdisjoint(map(base_language, languages))
         if self._trained and is_unused and not passages[0].is_parallel:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from spacy_polysynset._shared.pipelines import blank_pipeline
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table import Table
-from spacy_polysynset.table.lexicon import UNKNOWN_ID
+from spacy_polysynset.table.familiarity import familiarity
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -42,16 +42,8 @@ class TextTagger:
         return {"text": text, "language": language, "units": units}
 
     def _guess_language(self, text: str) -> str:
-        """Every corpus quotes other languages, so a word counts only where it is at home."""
-
-        def familiarity(language: str) -> float:
-            part = self._table.part(language)
-            words = [word for word in map(part.lexicon.word_id, chunks) if word > UNKNOWN_ID]
-            uses = part.uses[part.lexicon.lemma_of[words]]
-            return float(((uses + 1) / (uses + 5)).sum() + (~part.lexicon.is_content[words]).sum())
-
-        chunks = text.split()[:100]
-        return max(self._table.languages, key=familiarity)
+        ratings = familiarity(self._table, text)
+        return max(ratings, key=ratings.__getitem__)
 
     def _pipeline(self, language: str) -> "tuple[Language, PolySynset]":
         from spacy_polysynset.component import PolySynset

@@ -86,7 +86,7 @@ def test_one_record_for_each_line(records, tag):
     lines = [MONEY, "", " \t", "a\u2028b\x85c\x0cd", "tab\tbank", *[MONEY] * 1200]
     found = records(stdin="\n".join(lines))
     assert [(record["line"], record["text"]) for record in found] == list(enumerate(lines, 1))
-    assert len(conllu.parse(tag("--format", "conllu", stdin="\n".join(lines[:6])).stdout)) == 6
+    assert len(conllu.parse(tag("--format", "conllu", stdin="\n".join(lines[:6])).stdout)) == 4
 
 
 def test_empty_input_gives_no_records(records, write):
