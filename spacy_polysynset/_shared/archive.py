@@ -46,7 +46,7 @@ def archive_bytes(entries: Mapping[str, Any], *, compress: bool = True) -> bytes
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, value in entries.items():
-            suffix, content = _encode(value)
+            suffix, content = _pack(value)
             # A bare ZipInfo has a fixed date.
             archive.writestr(zipfile.ZipInfo(f"{name}.{suffix}"), content, method)
         # Unlike the entries' own checksums, this one can be checked without unpacking them.
@@ -69,7 +69,7 @@ def prefixed(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
     return {f"{prefix}/{name}": value for name, value in entries.items() if value is not None}
 
 
-def _encode(value: Any) -> tuple[str, bytes]:
+def _pack(value: Any) -> tuple[str, bytes]:
     if not isinstance(value, np.ndarray):
         return "json", srsly.json_dumps(value).encode()
     # Bytes of equal significance go side by side, which halves the compressed size.
@@ -79,7 +79,7 @@ def _encode(value: Any) -> tuple[str, bytes]:
     return f"{value.dtype.name}.npy", buffer.getvalue()
 
 
-def _decode(suffix: str, content: bytes) -> Any:
+def _unpack(suffix: str, content: bytes) -> Any:
     if suffix == "json":
         return srsly.json_loads(content)
     planes = read_array(io.BytesIO(content))
@@ -113,14 +113,16 @@ class Archive:
     def __getitem__(self, name: str) -> Any:
         try:
             suffix = self._suffixes[name]
-            return _decode(suffix, self._zip.read(f"{name}.{suffix}"))
+            return _unpack(suffix, self._zip.read(f"{name}.{suffix}"))
         except (KeyError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as e:
             raise self.damaged(e) from e
 
+    def names(self, prefix: str) -> list[str]:
+        return [name for name in self._suffixes if name.startswith(prefix)]
+
     def section(self, prefix: str = "") -> dict[str, Any]:
         """Return the entries whose names start with `prefix`, under the rest of their names."""
-        names = [name for name in self._suffixes if name.startswith(prefix)]
-        return {name.removeprefix(prefix): self[name] for name in names}
+        return {name.removeprefix(prefix): self[name] for name in self.names(prefix)}
 
     def verify(self) -> None:
         if _checksum(memoryview(self.content)[:-_CHECKSUM_SIZE]) != self.content[-_CHECKSUM_SIZE:]:

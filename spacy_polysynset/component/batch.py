@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 import numpy as np
-from spacy.attrs import IDX, LEMMA, ORTH, POS
+from spacy.attrs import IDX, LEMMA, ORTH, POS, SENT_START
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc, Span
 
 from spacy_polysynset.component.attributes import Tag, token_columns
-from spacy_polysynset.component.spelling import Speller
-from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.component.spelling import IRREGULAR, Speller
+from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
-from spacy_polysynset.tagging.tagger import Tagger, Tagging, Text
+from spacy_polysynset.tagging.tagger import Tagger, Tagging
+from spacy_polysynset.tagging.text import RunningText
 
 # Words to tag at once: enough to spread numpy's overhead, few enough for the processor's cache.
 BATCH_WORDS = 4096
 
-_COLUMNS = list(map(int, [ORTH, IDX, LEMMA, POS]))
-_SEPARATOR = [0] * len(_COLUMNS)
+_COLUMNS = list(map(int, [ORTH, IDX, LEMMA, POS, SENT_START]))
+_WIDTH = len(_COLUMNS)
+_EMPTY_ROW = [0] * _WIDTH
 _POS_PLACES = np.full(max(IDS.values()) + 1, -1)
 _POS_PLACES[[IDS[name] for name in PARTS_OF_SPEECH]] = range(len(PARTS_OF_SPEECH))
 _POS_PLACES[[IDS["PROPN"], IDS["AUX"]]] = _POS_PLACES[[IDS["NOUN"], IDS["VERB"]]]
@@ -29,35 +31,43 @@ _JOINERS = tuple("-‐‑'’")
 
 
 class Batch:
-    """Several docs as one text. Each token has a row, and an empty row surrounds each doc."""
+    """Several docs as one text.
+
+    Each token has a row, and each doc has an empty row before and after it. Mostly, row `i` becomes
+    word `i` of `text`, and an empty row a boundary. `starts` and `ends` cover the exceptions.
+    """
 
     def __init__(
         self,
         docs: Sequence[Doc | Span],
         speller: Speller,
         keep_unknown: bool = False,
-        numbers: Sequence[int] = (),
+        numbers: Sequence[int] | None = None,
     ) -> None:
-        """With the docs' `numbers`, which match them to translations, no two share an empty row."""
-        lead = _SEPARATOR if numbers else []
-        cells = [] if numbers else _SEPARATOR.copy()
-        self._docs = [] if numbers else [docs[0].doc]
-        for doc in docs:
-            cells += lead + token_columns(doc, _COLUMNS).ravel().tolist() + _SEPARATOR
-            self._docs += [doc.doc] * (len(doc) + 1 + bool(numbers))
-        self._orths, self._characters = cells[0::4], cells[1::4]
-        lemmas, pos = cells[2::4], cells[3::4]
-        codes = speller.codes(self._orths, self._token)
-        self.text = Text(
-            np.array(codes, np.int64),
+        """The docs' `numbers` match them to their translations. By default they count from 0."""
+        # Lists, since on a short doc each call of NumPy would cost more than it saves.
+        cells, owners, self._docs = list[int](), list[int](), list[Doc]()
+        for number, doc in zip(numbers or count(), docs, strict=False):
+            cells += _EMPTY_ROW + token_columns(doc, _COLUMNS).ravel().tolist() + _EMPTY_ROW
+            self._docs += [doc.doc] * (len(doc) + 2)
+            owners += [number] * (len(doc) + 2)
+        self._orths, self._characters, lemmas, pos, marks = [
+            cells[i::_WIDTH] for i in range(_WIDTH)
+        ]
+        words = speller.words(self._orths, self._token)
+        self.text = RunningText(
+            np.fromiter(words, np.int64, len(words)),
+            np.fromiter(owners, np.int64, len(owners)),
             self._lemmas(lemmas, speller) if any(lemmas) else None,
             _POS_PLACES[pos] if any(pos) else None,
-            docs=np.repeat(numbers, [len(doc) + 2 for doc in docs]) if numbers else None,
         )
+        # The rows where a doc starts a sentence with no boundary before it, as after a heading.
+        marked = compress(count(), marks)
+        self._breaks = {row for row in marked if marks[row] == 1 and words[row - 1] != BOUNDARY_ID}
         self._spaces: set[int] = set()
-        self._is_regular = min(codes) >= 0
-        if not self._is_regular:
-            self._respell(speller)
+        self._rows_are_words = IRREGULAR not in words and not self._breaks
+        if not self._rows_are_words:
+            self._end_sentences(self._respell(speller))
         if keep_unknown:
             self.text = self.text._replace(unknown=self._unknown_words())
 
@@ -80,15 +90,35 @@ class Batch:
         return written
 
     def _lemmas(self, hashes: list[int], speller: Speller) -> np.ndarray:
-        codes = np.array(speller.codes(hashes, lambda i: self._docs[i].vocab.strings[hashes[i]]))
-        return np.maximum(codes, ~codes).clip(UNKNOWN_ID)
+        def lemma(row: int) -> str:
+            return self._docs[row].vocab.strings[hashes[row]]
 
-    def _respell(self, speller: Speller) -> None:
-        """Divide and join irregular tokens. Whitespace is left out, so that it parts no phrase."""
+        words = np.array(speller.words(hashes, lemma))
+        for row in (words == IRREGULAR).nonzero()[0].tolist():
+            words[row] = speller.lexicon.word_id(lemma(row))
+        return words.clip(UNKNOWN_ID)
+
+    def _end_sentences(self, first_rows: np.ndarray) -> None:
+        """Put a boundary at each break that still has none. `first_rows` has one per word."""
+        if not self._breaks:
+            return
+        words, rows = self.text.words, np.array(sorted(self._breaks))
+        places, distinct = np.unique(first_rows.searchsorted(rows), return_index=True)
+        is_open = (words[places - 1] != BOUNDARY_ID) & (words[places] != BOUNDARY_ID)
+        places, rows = places[is_open], rows[distinct][is_open]
+        text = self.text.take(np.insert(np.arange(len(words)), places, places))
+        self.text = text._replace(words=np.insert(words, places, BOUNDARY_ID))
+        self.starts, self.ends = (np.insert(own, places, rows) for own in (self.starts, self.ends))
+
+    def _respell(self, speller: Speller) -> np.ndarray:
+        """Divide and join irregular tokens, and return each word's first row.
+
+        Whitespace is left out, so that it parts no phrase.
+        """
         words, lemmas = self.text.words, self.text.lemmas
         sizes = np.ones(len(words), np.int64)
         divided, done = {}, 0
-        for row in (words < 0).nonzero()[0].tolist():
+        for row in (words == IRREGULAR).nonzero()[0].tolist():
             if row < done:
                 continue
             if joined := self._joined(row, done, speller):
@@ -106,13 +136,14 @@ class Batch:
         if lemmas is not None:
             lemmas[(sizes > 1) | (self.ends - self.starts > 1)] = UNKNOWN_ID
         rows = self.starts.repeat(sizes)
-        self.text = _select(self.text, rows)
+        self.text = self.text.take(rows)
         self.starts, self.ends = rows.copy(), self.ends[rows]
         for row, (parts, first, last) in divided.items():
             at = rows.searchsorted(row)
             self.text.words[at : at + len(parts)] = parts
             self.starts[at + first + 1 : at + len(parts)] += 1
             self.ends[at : at + last] -= 1
+        return rows
 
     def _joined(self, row: int, limit: int, speller: Speller) -> tuple[int, int, int] | None:
         """Return the rows and id of a known word that the tokeniser split at `row`."""
@@ -130,7 +161,7 @@ class Batch:
 
     def _is_joined(self, row: int) -> bool:
         """Return whether a hyphen or an elision ties a token to the one before."""
-        if not (self._orths[row - 1] and self._orths[row]):
+        if not (self._orths[row - 1] and self._orths[row]) or row in self._breaks:
             return False
         before = self._token(row - 1)
         if self._characters[row - 1] + len(before) != self._characters[row]:
@@ -140,7 +171,7 @@ class Batch:
     def _is_whole(self, first: int, last: int) -> bool:
         return self._token(first)[0].isalnum() and not self._token(last - 1).endswith(_JOINERS)
 
-    def stretches(self) -> Iterator[tuple[int, Text]]:
+    def stretches(self) -> Iterator[tuple[int, RunningText]]:
         """Cut a long text between sentences, to bound memory. Yield each part with its offset."""
         words = self.text.words
         if len(words) < 2 * BATCH_WORDS:
@@ -149,7 +180,7 @@ class Batch:
         boundaries = (words == BOUNDARY_ID).nonzero()[0]
         cuts = boundaries[boundaries.searchsorted(range(0, len(words), BATCH_WORDS))]
         for start, end in pairwise(sorted({*cuts.tolist(), len(words) - 1})):
-            yield start, _select(self.text, slice(start, end + 1))
+            yield start, self.text.take(slice(start, end + 1))
 
     def tags(self, tagger: Tagger, tagging: Tagging, offset: int) -> Iterator[Tag]:
         """Spread each unit's candidates over its tokens."""
@@ -157,7 +188,7 @@ class Batch:
         pairs = tuple(zip(tagger.ids[senses.options].tolist(), senses.scores.tolist(), strict=True))
         docs, characters = self._docs, self._characters
         starts, ends = units.start, units.end
-        if offset or not self._is_regular:
+        if offset or not self._rows_are_words:
             starts, ends = self.starts[starts + offset], self.ends[ends + (offset - 1)]
         for start, end, (first, last), ili in zip(
             starts.tolist(),
@@ -174,7 +205,3 @@ class Batch:
                 rows = [row for row in range(start, end) if row not in self._spaces]
                 for row in rows:
                     yield store, characters[row], row > rows[0], candidates, ili
-
-
-def _select(text: Text, which: np.ndarray | slice) -> Text:
-    return Text._make(part if part is None else part[which] for part in text)

@@ -23,13 +23,15 @@ from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
 from spacy_polysynset.component.batch import BATCH_WORDS, Batch
 from spacy_polysynset.component.scoring import score_synsets
 from spacy_polysynset.component.spelling import Speller
-from spacy_polysynset.component.translation import rank_translations, readings, within_phrase
+from spacy_polysynset.component.translation import rank_translations, spans_for
 from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.storage import write_table
 from spacy_polysynset.tagging.parallel import Translation
+from spacy_polysynset.tagging.readers.choosing import choose_reader
 from spacy_polysynset.tagging.tagger import Tagger
+from spacy_polysynset.tagging.translating import within_phrase
 
 DEFAULT_THRESHOLD = 0.5
 # Saved beside the table: a hash of the `table` setting, which shows when a user overrides it.
@@ -66,7 +68,7 @@ class PolySynset(Pipe):
         self.name = name
         self.language = language
         self.threshold = threshold
-        self.context = context
+        self._context = context
         self._encoder = encoder
         self.spans_key = spans_key
         self.scorer = scorer
@@ -85,14 +87,18 @@ class PolySynset(Pipe):
     @table.setter
     def table(self, table: Table | str | Path) -> None:
         part = (table if isinstance(table, Table) else Table(Path(table))).part(self.language)
-        if self._encoder:
-            from spacy_polysynset.tagging.readers.encoded import encoded_tagger
-
-            model = None if self._encoder is True else str(self._encoder)
-            self._tagger = encoded_tagger(part, model)
-        else:
-            self._tagger = Tagger(part)
+        self._tagger = Tagger(part, choose_reader(part, self._context, self._encoder))
         self._spellers = {}
+
+    @property
+    def context(self) -> bool:
+        return self._context
+
+    @context.setter
+    def context(self, context: bool) -> None:
+        self._context = context
+        if self._tagger:
+            self.table = self.table
 
     @property
     def attribute(self) -> str:
@@ -153,7 +159,6 @@ class PolySynset(Pipe):
             part = self.table.part(language)
             if found:
                 joined = Batch(list(found.values()), self._speller(part), numbers=list(found)).text
-                assert joined.docs is not None
                 translations.append(Translation(part, joined.words, joined.docs))
         return translations
 
@@ -165,7 +170,7 @@ class PolySynset(Pipe):
         speller = self._speller(tagger.part)
         own, *unit = (
             rank_translations(span, target, tagger, speller, self._attributes)
-            for span in readings(item, self._attributes)
+            for span in spans_for(item, self._attributes)
         )
         if unit and not own:
             return unit[0]
@@ -174,8 +179,7 @@ class PolySynset(Pipe):
 
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
         tagger, attributes = self._ready(), self._attributes
-        numbers = range(len(docs) if translations else 0)
-        batch = Batch(docs, self._speller(tagger.part), tagger.reads_unknown_words, numbers)
+        batch = Batch(docs, self._speller(tagger.part), tagger.reader.reads_unknown_words)
         for doc in docs:
             attributes.reset(doc)
         # Places in a translation are relative to the whole doc.
@@ -199,9 +203,9 @@ class PolySynset(Pipe):
                     f"The pipe '{self.name}' has no table yet. "
                     "Give it one with initialize(table=...), from_disk or from_bytes."
                 )
-            self.table = Table() if self._source in (None, True) else self._source  # type: ignore[assignment]
+            source = self._source
+            self.table = Table() if source is None or source is True else source
         assert self._tagger is not None
-        self._tagger.use_context = self.context
         return self._tagger
 
     def initialize(

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon
 
+# Stands for the word of an irregular token, which `Speller.pieces` must work out.
+IRREGULAR = -1
+
 _MAX_CACHED = 500_000
 _MISSING = 2**31 - 1
 _COMBINING = re.compile("[\u0300-\u036f]")
@@ -35,26 +38,25 @@ class Speller:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._codes = {0: BOUNDARY_ID}
+        self._words = {0: BOUNDARY_ID}
         self._pieces: dict[str, Pieces] = {}
 
-    def codes(self, hashes: list[int], text_of: Callable[[int], str]) -> list[int]:
-        """Return each hash's word id, complemented if irregular. `text_of` takes an index."""
+    def words(self, hashes: list[int], text_of: Callable[[int], str]) -> list[int]:
+        """Return each hash's word id, or `IRREGULAR`. `text_of` takes an index."""
         # A full cache is replaced, not emptied, as another thread may be reading it.
-        if len(self._codes) > _MAX_CACHED:
-            self._codes, self._pieces = {0: BOUNDARY_ID}, {}
-        known = self._codes
-        codes = list(map(known.get, hashes, repeat(_MISSING)))
+        if len(self._words) > _MAX_CACHED:
+            self._words, self._pieces = {0: BOUNDARY_ID}, {}
+        known = self._words
+        words = list(map(known.get, hashes, repeat(_MISSING)))
         i = -1
-        for _ in range(codes.count(_MISSING)):
-            i = codes.index(_MISSING, i + 1)
+        for _ in range(words.count(_MISSING)):
+            i = words.index(_MISSING, i + 1)
             key = hashes[i]
             if key not in known:
                 text = text_of(i)
-                word = self.lexicon.word_id(text)
-                known[key] = ~word if _is_irregular(text) else word
-            codes[i] = known[key]
-        return codes
+                known[key] = IRREGULAR if _is_irregular(text) else self.lexicon.word_id(text)
+            words[i] = known[key]
+        return words
 
     def pieces(self, text: str) -> Pieces:
         """Divide an irregular token into words."""

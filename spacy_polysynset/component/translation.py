@@ -1,8 +1,5 @@
 """Ranking the translations of a token or span in its context."""
 
-import re
-from collections import defaultdict
-
 import numpy as np
 from spacy.tokens import Span, Token
 
@@ -12,56 +9,28 @@ from spacy_polysynset.component.spelling import Speller
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, Units
 from spacy_polysynset.tagging.tagger import Tagger
+from spacy_polysynset.tagging.translating import Ranked, translate_unit
 
 # Tokens that are read on each side, which is more than the context models use.
 _REACH = 100
-# Inside a phrase, how far a word's translations follow the phrase's.
-_PHRASE_SHARE = 0.8
 
 
-def readings(item: Token | Span, attributes: Attributes) -> list[Span]:
+def spans_for(item: Token | Span, attributes: Attributes) -> list[Span]:
     """Return what `item` may stand for: itself, and failing that the unit that gives its tag."""
     span = item.doc[item.i : item.i + 1] if isinstance(item, Token) else item
     unit = attributes.unit_of(span[0]) if len(span) == 1 else attributes.unit_for(span)
     return [span] if unit is None or unit == span else [span, unit]
 
 
-def within_phrase(
-    own: list[tuple[str, float]], phrase: list[tuple[str, float]], target: LanguagePart
-) -> list[tuple[str, float]]:
-    """Favour those of a word's translations that its phrase's translations hold.
-
-    Where the phrase becomes one other word ("West Bank", "Cisjordanie"), the word has none of its
-    own there, and takes the phrase's.
-    """
-    lemma = target.lexicon.lemma
-    totals: dict[str, float] = defaultdict(float)
-    rest = 1.0
-    for whole, probability in phrase:
-        pieces = [lemma(piece) for piece in re.findall(r"\w+", whole)]
-        held = (name for name, _ in own if any(_holds(piece, lemma(name)) for piece in pieces))
-        if name := next(held, whole if len(pieces) == 1 else ""):
-            totals[name] += _PHRASE_SHARE * probability
-            rest -= _PHRASE_SHARE * probability
-    for name, probability in own:
-        totals[name] += rest * probability
-    return sorted(totals.items(), key=lambda pair: -pair[1])
-
-
-def _holds(word: str, part: str) -> bool:
-    """Whether a word is `part`, or a compound with it: "zentralbank" holds "bank"."""
-    return word == part or (len(part) > 3 and part in word)
-
-
 def rank_translations(
     span: Span, target: LanguagePart, tagger: Tagger, speller: Speller, attributes: Attributes
-) -> list[tuple[str, float]]:
+) -> Ranked:
     """Return the translations of a span, or [] if it is not one word or phrase of the table."""
     offset = max(span.start - _REACH, 0)
     near = span.doc[offset : span.end + _REACH]
     # A doc gives its arrays sooner than a span does.
     whole = span.doc if len(near) == len(span.doc) else near
-    batch = Batch([whole], speller, tagger.reads_unknown_words)
+    batch = Batch([whole], speller, tagger.reader.reads_unknown_words)
     first_row, end_row = span.start - offset + 1, span.end - offset + 1
     start = batch.ends.searchsorted(first_row, "right")
     end = batch.starts.searchsorted(end_row)
@@ -74,11 +43,12 @@ def rank_translations(
     if found.end[0] != end - start:
         return []
     unit = Units(np.array([start]), np.array([end]), found.unit[:1])
-    _, ranking, context, *_ = tagger.rank(batch.text, unit)
+    tagging = tagger.rank(batch.text, unit)
+    ranking = tagging.senses
     senses = dict(zip(ranking.options.tolist(), ranking.scores.tolist(), strict=True))
     # The stored candidates may know more, from `tag_parallel`.
     tagged = attributes.unit_of(span[0])
     if (tagged.start, tagged.end) == (span.start, span.end):
         stored = dict(attributes.get(span[0], attributes.candidates))
         senses = {member: stored.get(tagger.ids[member], p) for member, p in senses.items()}
-    return tagger.translate(senses, context, target)
+    return translate_unit(tagging.reading, 0, senses, tagger.part, target)

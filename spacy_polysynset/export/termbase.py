@@ -97,7 +97,7 @@ class Termbase:
         ids, by_language = self.table.ids, self._terms.items()
         for number in self._numbers.tolist():
             terms = {language: found[number] for language, found in by_language if number in found}
-            ilis, pos = self.table.wordnet_links(number)
+            ilis, pos = self.table.concepts_of(number)
             yield Entry(ids[number], terms, pos, *(ilis[0] if ilis else ()))
 
     @property

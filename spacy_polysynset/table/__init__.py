@@ -1,4 +1,4 @@
-"""Stored synsets, and all that tagging needs. Nothing here imports the build."""
+"""The stored format of a table, and looking things up in it."""
 
 from spacy_polysynset.table.synset import Synset
 from spacy_polysynset.table.table import Table

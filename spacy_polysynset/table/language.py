@@ -1,14 +1,15 @@
 """One language's part of a table, unpacked piece by piece as it is needed."""
 
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from spacy_polysynset._shared.ragged import Ragged, offsets_of
+from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset.table.choices import Choices
-from spacy_polysynset.table.context import ContextReader
 from spacy_polysynset.table.lexicon import Lexicon
+from spacy_polysynset.table.schema import EncoderPart, Usage, WordClues
 
 if TYPE_CHECKING:
     from spacy_polysynset.table.table import Table
@@ -20,53 +21,60 @@ class LanguagePart:
     def __init__(self, table: "Table", language: str) -> None:
         self.table = table
         self.language = language
-        self._models: dict[str, Choices | None] = {}
-
-    def _stored(self, name: str) -> np.ndarray:
-        return self.table.archive[f"{self.language}/{name}"]
+        self._stored = stored = table.stored
+        # Each takes a target language; see `Contents`.
+        self.translations = cache(partial(stored.translations, language))
+        self.loose_translations = cache(partial(stored.loose_translations, language))
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon.unpack(self.table.archive.section(f"{self.language}/lexicon/"))
+        return self._stored.lexicon(self.language)
 
     @cached_property
-    def reader(self) -> ContextReader:
-        arrays = map(self._stored, ("vector_rows", "pos_after", "pos_before"))
-        return ContextReader(self.lexicon, self.table.word_vectors, *arrays)
+    def clues(self) -> WordClues:
+        return self._stored.clues(self.language)
 
     @cached_property
     def senses(self) -> Choices:
-        entries = self.table.archive.section(f"{self.language}/senses/")
-        shared = None if "own_vectors" in entries else self.table.synset_vectors
-        return Choices.unpack(entries, shared)
+        senses = self._stored.senses(self.language)
+        if senses.own_vectors is not None:
+            return senses
+        return replace(senses, vectors=self.table.synset_vectors)
 
     @cached_property
-    def concepts(self) -> Ragged:
-        """The concepts that this language's wordnets list for each unit."""
-        stored = self.table.archive.section(f"{self.language}/concepts/")
-        sizes = stored.get("sizes", np.zeros(len(self.uses), np.int32))
-        return Ragged(stored.get("values", sizes[:0]), offsets_of(sizes))
+    def listed_concepts(self) -> Ragged | None:
+        """The concepts that this language's wordnets list for each unit, if it has any."""
+        return self._stored.listed_concepts(self.language)
+
+    @cached_property
+    def encoder(self) -> EncoderPart:
+        """Only for the languages in `table.meta["encoder"]`."""
+        return self._stored.encoder(self.language, self.table.languages)
 
     @cached_property
     def synsets(self) -> np.ndarray:
         """Each member's synset."""
-        return self._stored("senses/outcomes")
+        return self._stored.member_synsets(self.language)
 
     @cached_property
     def units(self) -> np.ndarray:
         """Each member's unit."""
-        sizes = self._stored("senses/sizes")
+        sizes = self._stored.unit_sizes(self.language)
         return np.arange(len(sizes)).repeat(sizes)
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return self._stored.usage(self.language)
 
     @cached_property
     def counts(self) -> np.ndarray:
         """How often the corpus has each member."""
-        return self._stored("counts")
+        return self._usage.counts
 
     @cached_property
     def uses(self) -> np.ndarray:
         """How often the corpus has each unit, tagged or not."""
-        return self._stored("uses")
+        return self._usage.uses
 
     @cached_property
     def total_uses(self) -> int:
@@ -89,15 +97,11 @@ class LanguagePart:
 
     @cached_property
     def _shown(self) -> np.ndarray:
-        return self.units + self._stored("shown")
-
-    @cached_property
-    def _case(self) -> np.ndarray:
-        return self._stored("case")
+        return self.units + self._usage.shown
 
     def name(self, member: int) -> str:
         """Return a member as it is written: a word's lemma, or a phrase's usual form."""
-        unit, case = self._shown[member], self._case[member]
+        unit, case = self._shown[member], self._usage.case[member]
         name = self.lexicon.spelling(unit)
         if not case or unit >= len(self.lexicon.words) or name[1:] != name[1:].lower():
             return name
@@ -106,16 +110,10 @@ class LanguagePart:
     def members_of(self, unit: int) -> range:
         return range(*self.units.searchsorted([unit, unit + 1]))
 
-    def translations(self, target: str) -> Choices | None:
-        """Return the model from this language's members to the target's, if the table has one."""
-        return self._model(f"into/{target}")
-
-    def loose_translations(self, target: str) -> Choices | None:
-        """Return each unit's rarer translations, as the target's units with their shares."""
-        return self._model(f"loose/{target}")
-
-    def _model(self, name: str) -> Choices | None:
-        if name not in self._models:
-            entries = self.table.archive.section(f"{self.language}/{name}/")
-            self._models[name] = Choices.unpack(entries) if entries else None
-        return self._models[name]
+    def concept_choices(self, members: np.ndarray) -> tuple[Choices, np.ndarray]:
+        """Return what holds this language's concepts, and the group there of each of `members`."""
+        concepts = self.table.concepts
+        assert concepts
+        if self.language == self.table.pivot:
+            return concepts.by_member, members
+        return concepts.by_synset, self.synsets.take(members)

@@ -9,6 +9,7 @@ from spacy_polysynset._shared.archive import Archive, archive_bytes
 from spacy_polysynset._shared.files import check_writable, is_scratch, replacing
 from spacy_polysynset._shared.table_files import TABLE_FILE
 from spacy_polysynset.errors import TableError
+from spacy_polysynset.table.schema import Contents, pack
 
 FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent.parent / "bundled"
@@ -34,7 +35,8 @@ def read_meta(archive: Archive) -> dict[str, Any]:
     return meta
 
 
-def table_bytes(entries: Mapping[str, Any], meta: Mapping[str, Any]) -> bytes:
+def table_bytes(contents: Contents, meta: Mapping[str, Any]) -> bytes:
+    entries = pack(contents)
     fingerprint = hashlib.sha256(archive_bytes(entries, compress=False)).hexdigest()[:16]
     meta = {"format": FORMAT_VERSION, "fingerprint": fingerprint, **meta}
     return archive_bytes({"meta": meta, **entries})

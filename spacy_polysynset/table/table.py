@@ -1,7 +1,6 @@
 """The table as users see it: a mapping from IDs to synsets."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -11,9 +10,10 @@ import numpy as np
 from spacy_polysynset._shared.archive import Archive
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.errors import TableError
-from spacy_polysynset.table.choices import Choices
-from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.ranking import Ranking
+from spacy_polysynset.table.schema import Concepts, StoredContents
 from spacy_polysynset.table.storage import (
     BUNDLED,
     check_replaceable,
@@ -36,6 +36,7 @@ class Table(Mapping[str, Synset]):
             source if isinstance(source, Archive) else read_table(Path(source or BUNDLED))
         )
         self.meta: dict[str, Any] = read_meta(self.archive)
+        self.stored = StoredContents(self.archive)
         self.languages: list[str] = self.meta["languages"]
         self.pivot = self.languages[0]
         self.fingerprint: str = self.meta["fingerprint"]
@@ -99,23 +100,24 @@ class Table(Mapping[str, Synset]):
             for member in part.by_synset[number].tolist():
                 name = part.name(member)
                 own[name] = own.get(name, 0) + part.counts.item(member)
-        return self.label(synset_id), counts, *self.wordnet_links(number)
+        return self.label(synset_id), counts, *self.concepts_of(number)
 
-    def wordnet_links(self, number: int) -> tuple[list[tuple[str, float]], str]:
+    def concepts_of(self, number: int) -> tuple[list[tuple[str, float]], str]:
         """Return the weighted ILIs of the synset with this number, and its part of speech."""
-        if not self.concepts_by_synset:
+        if not (concepts := self.concepts):
             return [], ""
-        offsets, concepts, weights = self._ranked_concepts
+        found, _, offsets, weights = self._ranked_concepts
         own = slice(offsets[number], offsets[number + 1])
-        ilis = list(zip(self.ilis[concepts[own]].tolist(), weights[own].tolist(), strict=True))
-        return ilis, PARTS_OF_SPEECH[self._concept_pos[concepts[own.start]]] if ilis else ""
+        names = [concepts.ilis[concept] for concept in found[own].tolist()]
+        ilis = list(zip(names, weights[own].tolist(), strict=True))
+        return ilis, PARTS_OF_SPEECH[concepts.pos[found[own.start]]] if ilis else ""
 
     @cached_property
-    def _ranked_concepts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        choices = self.concepts_by_synset
-        assert choices
-        ranking = choices.rank(np.arange(len(self.ids)), None)
-        return ranking.offsets, choices.outcomes[ranking.options], ranking.scores.round(3)
+    def _ranked_concepts(self) -> Ranking:
+        assert self.concepts
+        choices = self.concepts.by_synset
+        ranking = choices.priors(np.arange(len(self.ids))).softmax().best_first()
+        return choices.as_outcomes(ranking)._replace(scores=ranking.scores.round(3))
 
     def lookup(self, word: str, language: str | None = None) -> list[Synset]:
         """Return the synsets of a word or phrase in any inflection, the most frequent first.
@@ -137,25 +139,12 @@ class Table(Mapping[str, Synset]):
         """Return a language's part; "pt" finds "pt-BR" if that is the only Portuguese."""
         if language in self._parts:
             return self._parts[language]
-        wanted = language.replace("_", "-").lower()
-        matches = [name for name in self.languages if name.lower() == wanted] or [
-            name
-            for name in self.languages
-            if name == base_language(wanted) or base_language(name) == wanted
-        ]
-        if len(matches) > 1:
-            raise TableError(
-                f"The table has several varieties of '{language}': {', '.join(matches)}. "
-                f'Name one; in a pipeline, with config={{"language": "{matches[0]}"}}.'
-            )
-        if not matches:
-            raise TableError(f"The table has no '{language}'. It has: {', '.join(self.languages)}.")
-        return self._parts[matches[0]]
+        return self._parts[find_language(language, self.languages)]
 
     @cached_property
     def ids(self) -> np.ndarray:
         """The ID of each synset number. Number 0 stands for no sense, and its ID is empty."""
-        return np.array(self.archive["synsets/ids"], object)
+        return np.array(self.stored.ids(), object)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -163,34 +152,29 @@ class Table(Mapping[str, Synset]):
 
     @cached_property
     def word_vectors(self) -> np.ndarray:
-        return self.archive["word_vectors"]
+        return self.stored.word_vectors()
 
     @cached_property
     def synset_vectors(self) -> np.ndarray:
-        return self.archive["synsets/vectors"]
+        return self.stored.synset_vectors()
 
     @cached_property
-    def ilis(self) -> np.ndarray:
-        """The interlingual index of each concept."""
-        return np.array(self.archive["concepts/ilis"], object)
+    def concepts(self) -> Concepts | None:
+        """None for a table built without a wordnet."""
+        return self.stored.concepts()
 
-    @cached_property
-    def concepts_by_member(self) -> Choices | None:
-        """The concepts that each of the pivot's members may stand for."""
-        return self._concept_choices("by_member")
 
-    @cached_property
-    def concepts_by_synset(self) -> Choices | None:
-        return self._concept_choices("by_synset")
-
-    @cached_property
-    def _concept_pos(self) -> np.ndarray:
-        return self.archive["concepts/pos"]
-
-    def _concept_choices(self, name: str) -> Choices | None:
-        if "concepts/ilis" not in self.archive:
-            return None
-        entries = self.archive.section(f"concepts/{name}/")
-        choices = Choices.unpack(entries, self.archive["concepts/vectors"])
-        pos = np.eye(len(PARTS_OF_SPEECH), dtype=np.uint8)[self._concept_pos[choices.outcomes]]
-        return replace(choices, pos=pos)
+def find_language(language: str, languages: list[str]) -> str:
+    """Return the one of a table's `languages` that a user means."""
+    wanted = language.replace("_", "-").lower()
+    matches = [name for name in languages if name.lower() == wanted] or [
+        name for name in languages if name == base_language(wanted) or base_language(name) == wanted
+    ]
+    if len(matches) > 1:
+        raise TableError(
+            f"The table has several varieties of '{language}': {', '.join(matches)}. "
+            f'Name one; in a pipeline, with config={{"language": "{matches[0]}"}}.'
+        )
+    if not matches:
+        raise TableError(f"The table has no '{language}'. It has: {', '.join(languages)}.")
+    return matches[0]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,10 +18,21 @@ _MEMBER_ODDS = 10.0
 _SYNSET_SMOOTHING, _WORD_SMOOTHING = 2, 5
 
 
-def places_in_docs(docs: np.ndarray) -> np.ndarray:
-    """Return each word's doc number, plus its relative place in that doc. `docs` is sorted."""
-    lengths = np.bincount(docs)
-    return docs + (np.arange(len(docs)) - (lengths.cumsum() - lengths)[docs]) / lengths[docs]
+class Places(NamedTuple):
+    """Where some words are: the number of each one's doc, and how far into it, from 0 to 1."""
+
+    docs: np.ndarray
+    fractions: np.ndarray
+
+    @classmethod
+    def of(cls, docs: np.ndarray) -> "Places":
+        """`docs` has a number for every word of a text, in rising order."""
+        lengths = np.bincount(docs)
+        starts = lengths.cumsum() - lengths
+        return cls(docs, (np.arange(len(docs)) - starts[docs]) / lengths[docs])
+
+    def take(self, which: np.ndarray) -> "Places":
+        return Places(self.docs[which], self.fractions[which])
 
 
 @dataclass(frozen=True)
@@ -31,8 +43,13 @@ class Translation:
     words: np.ndarray
     docs: np.ndarray
 
+    @property
+    def lists_concepts(self) -> bool:
+        """Whether a wordnet of this language gave the table any concepts."""
+        return self.part.listed_concepts is not None
+
     @cached_property
-    def _units(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _units(self) -> tuple[np.ndarray, Places, np.ndarray]:
         """Every word and phrase: its unit, its place, and how unlikely it is there by chance."""
         lexicon = self.part.lexicon
         units = lexicon.segment(self.words)
@@ -42,34 +59,37 @@ class Translation:
         # Nearness, summed over a text, comes to about a quarter of its length.
         rivals = np.bincount(self.docs)[self.docs[at]] / 4
         surprise = self.part.total_uses / (self.part.uses[found] + _WORD_SMOOTHING) / rivals
-        return found, places_in_docs(self.docs)[at], surprise
+        return found, Places.of(self.docs).take(at), surprise
 
-    def synset_odds(self, synsets: np.ndarray, places: np.ndarray) -> np.ndarray:
+    def synset_odds(self, synsets: np.ndarray, places: Places) -> np.ndarray:
         """Return how much each synset, wanted at a place, explains of the words near it."""
         part, (units, found_places, surprise) = self.part, self._units
         members, at, _ = expand(*part.units.searchsorted([units, units + 1]))
         found = part.synsets[members]
         shares = part.counts[members] / (part.synset_counts[found] + _SYNSET_SMOOTHING)
-        wanted, hits, nearness = _meet(synsets, places, found, found_places[at])
+        wanted, hits, nearness = _meet(synsets, places, found, found_places.take(at))
         odds = nearness * (shares * surprise[at])[hits]
         return _MEMBER_ODDS * np.bincount(wanted, odds, len(synsets))
 
-    def concept_nearness(self, concepts: np.ndarray, places: np.ndarray) -> np.ndarray:
+    def concept_nearness(self, concepts: np.ndarray, places: Places) -> np.ndarray:
         """Return how near its place, from 0 to 1, is a word that a wordnet lists for a concept."""
         units, found_places, _ = self._units
-        found = self.part.concepts.take(units)
-        wanted, _, nearness = _meet(concepts, places, found.values, found_places[found.owners])
+        assert self.part.listed_concepts is not None
+        found = self.part.listed_concepts.take(units)
+        found_places = found_places.take(found.owners)
+        wanted, _, nearness = _meet(concepts, places, found.values, found_places)
         nearest = np.zeros(len(concepts))
         np.maximum.at(nearest, wanted, nearness)
         return nearest
 
 
 def _meet(
-    wanted: np.ndarray, places: np.ndarray, found: np.ndarray, found_places: np.ndarray
+    wanted: np.ndarray, places: Places, found: np.ndarray, found_places: Places
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Pair the equal items of one doc. Return their indices in both lists, and their nearness."""
-    keys, found_keys = pair_keys(places, wanted), pair_keys(found_places, found)
+    keys, found_keys = pair_keys(places.docs, wanted), pair_keys(found_places.docs, found)
     order = found_keys.argsort(kind="stable")
     hits, owners, _ = expand(*found_keys[order].searchsorted([keys, keys + 1]))
     hits = order[hits]
-    return owners, hits, np.exp(-_DISTANCE_DECAY * abs(places[owners] - found_places[hits]))
+    distances = abs(places.fractions[owners] - found_places.fractions[hits])
+    return owners, hits, np.exp(-_DISTANCE_DECAY * distances)

@@ -21,6 +21,7 @@ from spacy_polysynset.building.shards.repeats import SeenPairs
 from spacy_polysynset.cli import main
 from spacy_polysynset.corpus.chunks import split_chunks
 from spacy_polysynset.corpus.tokens import Tokenizer
+from spacy_polysynset.tagging.context import ContextDescriber
 
 TWO = "en", "de"
 
@@ -109,13 +110,16 @@ def test_plain_words_are_cut_as_spacy_cuts_them(language):
 
 def test_contexts_read_in_pieces_equal_those_read_at_once(example_table, monkeypatch):
     monkeypatch.setattr(contexts, "_WORDS_AT_ONCE", 50)
-    reader, random = Table(example_table).part("en").reader, np.random.default_rng(0)
-    words = random.integers(len(reader.lexicon.words), size=2000) * (random.random(2000) > 0.1)
+    describer, random = (
+        ContextDescriber.of(Table(example_table).part("en")),
+        np.random.default_rng(0),
+    )
+    words = random.integers(len(describer.lexicon.words), size=2000) * (random.random(2000) > 0.1)
     words[[0, -1]] = 0
-    units = reader.lexicon.segment(words)
+    units = describer.lexicon.segment(words)
     units = units.take(random.permutation(np.flatnonzero(units.unit))[:150])
-    pieces = contexts.read_contexts(reader, words, units)
-    for found, expected in zip(pieces, reader.read(words, units), strict=True):
+    pieces = contexts.read_contexts(describer, words, units)
+    for found, expected in zip(pieces, describer.describe(words, units), strict=True):
         np.testing.assert_array_equal(found, expected)
 
 

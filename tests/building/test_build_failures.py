@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from spacy_polysynset import PolysynsetError, Settings, Table, build
-from spacy_polysynset.building import builder
+from spacy_polysynset.building import builder, stages
 from spacy_polysynset.concordance import Concordance
 
 resource = pytest.importorskip("resource")
@@ -60,7 +60,7 @@ def interrupt(*arguments):
 
 def build_until(monkeypatch, stage, *arguments, **options):
     with monkeypatch.context() as patch:
-        patch.setattr(builder, stage, interrupt)
+        patch.setattr(stages, stage, interrupt)
         with pytest.raises(KeyboardInterrupt):
             build(*arguments, **options)
 
@@ -70,7 +70,7 @@ def test_an_interrupted_build_resumes(corpus, built, monkeypatch):
     assert outputs() == built[0]
     assert Path(".table.work").stat().st_mode & 0o077 == 0
     for finished in ("write_shards", "align_language", "learn_phrases"):
-        monkeypatch.setattr(builder, finished, None)
+        monkeypatch.setattr(stages, finished, None)
     assert build(corpus, "table").to_bytes() == built[2]
     assert files() == OUTPUTS
 
@@ -93,7 +93,7 @@ def test_a_damaged_stage_is_run_again(corpus, built, monkeypatch):
 
 def test_a_work_folder_repeats_only_what_a_setting_affects(corpus, monkeypatch):
     build(corpus, "table", work="work")
-    monkeypatch.setattr(builder, "align_language", None)
+    monkeypatch.setattr(stages, "align_language", None)
     settings = Settings.load(None, {"phrases.min_count": 4})
     messages = []
     build(corpus, "table", work="work", settings=settings, log=messages.append)
@@ -155,13 +155,14 @@ build({str(corpus)!r}, "table", threads=2)
 @pytest.mark.parametrize("stage", ["write_shards", "learn_phrases", "table_bytes", "write_table"])
 def test_a_full_disk_leaves_the_old_table_and_no_temporary_file(corpus, built, stage):
     def build_until_full():
-        original = getattr(builder, stage)
+        module = builder if hasattr(builder, stage) else stages
+        original = getattr(module, stage)
 
         def fill_disk(*arguments):
             resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
             return original(*arguments)
 
-        setattr(builder, stage, fill_disk)
+        setattr(module, stage, fill_disk)
         try:
             build(corpus, "table")
         except (OSError, PolysynsetError) as error:
@@ -174,7 +175,7 @@ def test_a_full_disk_leaves_the_old_table_and_no_temporary_file(corpus, built, s
 
 @pytest.mark.parametrize("second", ["table", "other/table"])
 def test_a_second_build_at_one_output_or_work_folder_is_refused(corpus, built, second, monkeypatch):
-    learn_phrases = builder.learn_phrases
+    learn_phrases = stages.learn_phrases
 
     def meanwhile(*arguments):
         for _ in range(2):
@@ -182,7 +183,7 @@ def test_a_second_build_at_one_output_or_work_folder_is_refused(corpus, built, s
                 build(corpus, second, work="work")
         return learn_phrases(*arguments)
 
-    monkeypatch.setattr(builder, "learn_phrases", meanwhile)
+    monkeypatch.setattr(stages, "learn_phrases", meanwhile)
     assert build(corpus, "table", work="work").to_bytes() == built[2]
 
 

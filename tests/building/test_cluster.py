@@ -183,15 +183,15 @@ def test_a_worker_killed_in_a_task_changes_nothing(cluster, tmp_path, small_shar
 
 
 def test_a_build_resumes_after_losing_its_scheduler(cluster, example_table, tmp_path, monkeypatch):
-    from spacy_polysynset.building import builder
+    from spacy_polysynset.building import stages
 
     def lose_scheduler(*arguments):
         cluster.stop()
         return learn_phrases(*arguments)
 
-    learn_phrases, messages = builder.learn_phrases, []
+    learn_phrases, messages = stages.learn_phrases, []
     with monkeypatch.context() as patch:
-        patch.setattr(builder, "learn_phrases", lose_scheduler)
+        patch.setattr(stages, "learn_phrases", lose_scheduler)
         with (
             dask.config.set({"distributed.comm.timeouts.connect": "2s"}),
             pytest.raises(PolysynsetError, match="has gone"),

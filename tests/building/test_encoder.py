@@ -113,7 +113,7 @@ def test_a_folder_stands_for_the_hub_name(pipeline, table, nlp, model_folder):
 
 
 def test_a_rebuild_encodes_nothing_again(example_corpus, table, work, tmp_path, monkeypatch):
-    monkeypatch.delattr(WordEncoder, "read")
+    monkeypatch.delattr(WordEncoder, "encode")
     assert build(example_corpus, tmp_path / "table", encoder=MODEL, work=work) == Table(table)
 
 

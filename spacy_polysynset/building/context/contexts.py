@@ -5,17 +5,17 @@ from itertools import pairwise
 import numpy as np
 
 from spacy_polysynset._shared.ragged import expand
-from spacy_polysynset.table.context import Context, ContextReader
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, Units
+from spacy_polysynset.tagging.context import Context, ContextDescriber
 
-# The reader keeps a vector per word, and is several times as fast while these fit the cache.
+# The describer keeps a vector per word, and is several times as fast while these fit the cache.
 _WORDS_AT_ONCE = 40_000
 
 
-def read_contexts(reader: ContextReader, words: np.ndarray, units: Units) -> Context:
-    """Return `reader.read(words, units)`, looking only at the sentences that hold a unit."""
+def read_contexts(describer: ContextDescriber, words: np.ndarray, units: Units) -> Context:
+    """Return `describer.describe(words, units)`, looking only at the sentences that hold a unit."""
     if len(words) <= _WORDS_AT_ONCE or not len(units.start):
-        return reader.read(words, units)
+        return describer.describe(words, units)
     order = units.start.argsort(kind="stable")
     start, end, unit = units.take(order)
     boundaries = np.flatnonzero(words == BOUNDARY_ID)
@@ -31,7 +31,7 @@ def read_contexts(reader: ContextReader, words: np.ndarray, units: Units) -> Con
     for low, high in pairwise(np.unique(np.r_[cuts, len(words)])):
         own = slice(*start.searchsorted([low, high]))
         parts.append(
-            reader.read(words[low:high], Units(start[own] - low, end[own] - low, unit[own]))
+            describer.describe(words[low:high], Units(start[own] - low, end[own] - low, unit[own]))
         )
     back = order.argsort(kind="stable")
     return Context(*(np.concatenate(column).take(back, 0) for column in zip(*parts, strict=True)))

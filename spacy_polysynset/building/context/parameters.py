@@ -1,4 +1,4 @@
-"""The fitted numbers behind the word vectors, and what a reader makes of a context.
+"""The fitted numbers behind the word vectors, and what a describer makes of a context.
 
 Each is read when it is used, so a script can refit one by assigning to it before a build:
 `VECTORS.translations = 1.0`. A cluster's workers keep the defaults.
@@ -30,7 +30,7 @@ class VectorParameters:
 
 
 @dataclass(slots=True)
-class ReaderParameters:
+class DescriberParameters:
     # A word this frequent counts half in a topic. Lower leaves topics to rarer, noisier words.
     half_weight_frequency: float = 5e-4
     # The least count at which it does. Lower mutes every word of a small corpus.
@@ -54,4 +54,4 @@ class ReaderParameters:
 
 
 VECTORS = VectorParameters()
-READERS = ReaderParameters()
+DESCRIBERS = DescriberParameters()

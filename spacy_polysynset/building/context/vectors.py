@@ -8,13 +8,13 @@ from scipy.linalg import qr
 from scipy.sparse import csr_array, diags_array, hstack
 
 from spacy_polysynset._shared.tally import chance
+from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.context.parameters import VECTORS
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.settings import RankSettings
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
 from spacy_polysynset.building.wordnet.inventory import Inventory
-from spacy_polysynset.table.context import unit_rows
 from spacy_polysynset.tagging.readers.network import embed_texts
 
 # Extra directions and rounds, which make the randomised decomposition all but exact.

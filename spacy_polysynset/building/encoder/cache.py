@@ -13,7 +13,7 @@ from spacy_polysynset.tagging.readers.network import WordEncoder
 _PASSAGES_PER_COMMIT = 500
 
 
-def read_passages(
+def encode_passages(
     encoder: WordEncoder, passages: Sequence[Sequence[str]], folder: Path, description: str
 ) -> Iterator[np.ndarray]:
     """Yield each passage's word vectors, the same whether or not they were kept."""
@@ -26,7 +26,7 @@ def read_passages(
                 text = "\t".join(words)
                 row = kept.execute("SELECT * FROM passages WHERE text = ?", [text]).fetchone()
                 if row is None:
-                    vectors = encoder.read(words)
+                    vectors = encoder.encode(words)
                     step = float(abs(vectors).max()) / 127 + 1e-12
                     row = text, step, np.rint(vectors / step).astype(np.int8).tobytes()
                     new.append(row)

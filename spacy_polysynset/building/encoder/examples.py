@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset._shared.ragged import Ragged, expand, offsets_of
+from spacy_polysynset._shared.ragged import expand, offsets_of
 from spacy_polysynset._shared.tally import PairIndex
-from spacy_polysynset.building.encoder.cache import read_passages
+from spacy_polysynset.building.encoder.cache import encode_passages
 from spacy_polysynset.building.encoder.sample import Sample, partner_units
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.tags import Tags
 from spacy_polysynset.building.shards.shard import Shard
-from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.tagging.readers.encoded import describe
+from spacy_polysynset.table.schema import Contents
+from spacy_polysynset.tagging.readers.encoder import describe
 from spacy_polysynset.tagging.readers.network import WordEncoder
 
 
@@ -25,7 +25,7 @@ class Examples(NamedTuple):
 
 
 def gather_examples(
-    part: LanguagePart,
+    contents: Contents,
     side: Side,
     shards: list[Shard],
     sample: Sample,
@@ -33,9 +33,12 @@ def gather_examples(
     folder: Path,
 ) -> Examples:
     """Encode the passages of `sample`, and describe each unit there that is a member."""
-    targets = [language for language in part.table.languages if part.translations(language)]
-    senses = PairIndex(part.units, part.synsets)
-    options = {target: _translation_options(part, target) for target in targets}
+    targets = [
+        name for name in contents.languages if (side.language, name) in contents.translations
+    ]
+    own = contents.languages[side.language].senses
+    senses = PairIndex(own.groups, own.outcomes)
+    options = {target: _translation_options(contents, side.language, target) for target in targets}
     passages: list[list[str]] = []
     spans: list[np.ndarray] = []
     answers = [np.zeros((0, 1 + len(targets)), np.int64)]
@@ -58,18 +61,16 @@ def gather_examples(
         answers.append(np.column_stack([members, *chosen]))
 
     members, *chosen = np.concatenate(answers).T
-    read = read_passages(encoder, passages, folder, "Encoding the sample")
+    read = encode_passages(encoder, passages, folder, "Encoding the sample")
     rows = [describe(v, *span.T).astype(np.float16) for v, span in zip(read, spans, strict=True)]
     vectors = np.concatenate(rows) if rows else np.zeros((0, 0), np.float16)
     return Examples(vectors, members, dict(zip(targets, chosen, strict=True)))
 
 
-def _translation_options(part: LanguagePart, target: str) -> PairIndex:
+def _translation_options(contents: Contents, source: str, target: str) -> PairIndex:
     """Number the pairs of a member and the unit that translates it."""
-    model = part.translations(target)
-    assert model is not None
-    members = Ragged(model.outcomes, model.offsets).owners
-    return PairIndex(members, part.table.part(target).units[model.outcomes])
+    model = contents.translations[source, target]
+    return PairIndex(model.groups, contents.languages[target].senses.groups[model.outcomes])
 
 
 def _partners(shard: Shard, side: Side, target: str, which: np.ndarray) -> np.ndarray:

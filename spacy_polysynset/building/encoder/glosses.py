@@ -7,49 +7,45 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset._shared.tally import key_pairs, pair_keys, sum_rows
-from spacy_polysynset.building.encoder.cache import read_passages
+from spacy_polysynset._shared.vectors import unit_rows
+from spacy_polysynset.building.encoder.cache import encode_passages
+from spacy_polysynset.building.encoder.parameters import GLOSSES
 from spacy_polysynset.building.wordnet.digest import Digest
-from spacy_polysynset.table.context import unit_rows
-from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.schema import Concepts
 from spacy_polysynset.tagging.readers.network import WordEncoder
 
 _WORD = re.compile(r"\w+|[,;]")
-_MAX_WORDS = 20
-_MAX_EXAMPLES = 2
-_DIMENSIONS = 192
-# What each adds to a gloss, whose own weight is 1.
-_EXAMPLE_WEIGHT, _RELATIVES_WEIGHT = 0.6, 0.7
 
 
 def concept_vectors(
-    part: LanguagePart, wordnet: Digest, encoder: WordEncoder, folder: Path
+    concepts: Concepts,
+    member_units: np.ndarray,
+    wordnet: Digest,
+    encoder: WordEncoder,
+    folder: Path,
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Return a vector for each of the table's concepts, and the projection into their space.
 
     A concept that is never the rival of another needs none, and gets zeros.
     """
-    table, links = part.table, part.table.concepts_by_member
-    assert links is not None
-    units = part.units[Ragged(links.outcomes, links.offsets).owners]
-    units, concepts = key_pairs(np.unique(pair_keys(units, links.outcomes)))
-    rivals = np.unique(concepts[np.bincount(units)[units] > 1])
+    choices = concepts.by_member
+    units, options = key_pairs(np.unique(pair_keys(member_units[choices.groups], choices.outcomes)))
+    rivals = np.unique(options[np.bincount(units)[units] > 1])
     if not len(rivals):
         return None
-    ilis = table.ilis[rivals]
+    ilis = [concepts.ilis[rival] for rival in rivals]
     vectors = _centred(encode_glosses(encoder, wordnet, ilis, folder))
     owners, uses = encode_examples(encoder, wordnet, ilis, folder)
     if len(owners):
-        vectors += _EXAMPLE_WEIGHT * unit_rows(sum_rows(owners, _centred(uses), len(ilis)))
+        vectors += GLOSSES.example_weight * unit_rows(sum_rows(owners, _centred(uses), len(ilis)))
     vectors = unit_rows(vectors)
-    # The second round reaches the relatives' relatives.
     spread = vectors
-    for _ in range(2):
-        spread = unit_rows(vectors + _RELATIVES_WEIGHT * _relatives(wordnet, ilis, spread))
+    for _ in range(GLOSSES.relative_rounds):
+        spread = unit_rows(vectors + GLOSSES.relatives_weight * _relatives(wordnet, ilis, spread))
     vectors = _centred(spread)
-    basis = np.linalg.eigh(vectors.T @ vectors)[1][:, -_DIMENSIONS:]
-    found = np.zeros((len(table.ilis), basis.shape[1]), np.float32)
+    basis = np.linalg.eigh(vectors.T @ vectors)[1][:, -GLOSSES.dimensions :]
+    found = np.zeros((len(concepts.ilis), basis.shape[1]), np.float32)
     found[rivals] = unit_rows(vectors @ basis)
     return found, basis
 
@@ -81,10 +77,10 @@ def encode_glosses(
     order = wordnet.sense_counts.argsort(kind="stable")
     names = dict(zip(wordnet.sense_synsets[order], wordnet.sense_words[order], strict=True))
     passages = [
-        [wordnet.forms[names[n]][0], ":", *_WORD.findall(wordnet.glosses[n])[:_MAX_WORDS]]
+        [wordnet.forms[names[n]][0], ":", *_WORD.findall(wordnet.glosses[n])[: GLOSSES.max_words]]
         for n in _numbers(wordnet, ilis)
     ]
-    read = read_passages(encoder, passages, folder, "Encoding glosses")
+    read = encode_passages(encoder, passages, folder, "Encoding glosses")
     return np.array([vectors.mean(axis=0) for vectors in read])
 
 
@@ -97,13 +93,13 @@ def encode_examples(
         stems[synset] += [form.lower()[: max(3, len(form) - 1)] for form in wordnet.forms[word]]
     owners, passages, places = [], [], []
     for owner, number in enumerate(_numbers(wordnet, ilis)):
-        for example in wordnet.examples[number][:_MAX_EXAMPLES]:
-            words = _WORD.findall(example)[:_MAX_WORDS]
+        for example in wordnet.examples[number][: GLOSSES.max_examples]:
+            words = _WORD.findall(example)[: GLOSSES.max_words]
             uses = [word.lower().startswith(tuple(stems[number])) for word in words]
             if any(uses):
                 owners.append(owner)
                 passages.append(words)
                 places.append(uses.index(True))
-    read = read_passages(encoder, passages, folder, "Encoding examples")
+    read = encode_passages(encoder, passages, folder, "Encoding examples")
     found = [vectors[place].copy() for vectors, place in zip(read, places, strict=True)]
     return np.array(owners, np.int64), np.array(found)

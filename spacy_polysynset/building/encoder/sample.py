@@ -9,22 +9,11 @@ import numpy as np
 
 from spacy_polysynset._shared.tally import Tally, chance, key_pairs, pair_keys, shares_within
 from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.building.encoder.parameters import PASSAGES
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.fanout import ProtoSynsets
 from spacy_polysynset.building.shards.shard import Shard
 from spacy_polysynset.tagging.readers.passages import passage_ends
-
-_SHORTEST, _LONGEST = 5, 24
-# What starting the encoder costs, in words.
-_OVERHEAD = 5
-# A translation loses half its interest in passages once this many are ahead in the queue.
-_QUOTA = 8
-# A translation's claim on the sample grows with its count, to this power.
-_COUNT_POWER = 0.4
-_MIN_SHARE = 0.01
-# Rarer translations are mostly slips of the aligner. They get only what room is left.
-_MIN_COUNT = 10
-_MIN_DOUBT = 1e-6
 
 
 class Sample(NamedTuple):
@@ -48,9 +37,10 @@ def choose_passages(
     unit, _ = key_pairs(counts.keys)
     plain, weighted = counts.sums.T
     shares = shares_within(unit, weighted)
-    doubt = (1 - np.bincount(unit, shares**2)[unit]).clip(_MIN_DOUBT)
-    claims = doubt * weighted**_COUNT_POWER * np.where(plain < _MIN_COUNT, 0.01, 1)
-    needs = Tally(counts.keys, np.c_[weighted, claims]).where(shares > _MIN_SHARE)
+    doubt = (1 - np.bincount(unit, shares**2)[unit]).clip(PASSAGES.min_doubt)
+    claims = doubt * weighted**PASSAGES.count_power
+    claims *= np.where(plain < PASSAGES.min_count, PASSAGES.rare_claim, 1)
+    needs = Tally(counts.keys, np.c_[weighted, claims]).where(shares > PASSAGES.min_share)
 
     best = np.zeros((0, 4))
     for found in workers.map("Choosing passages", _rate, shards, side, partner, weights, needs):
@@ -87,7 +77,7 @@ def _rate(
     shard: Shard, side: Side, partner: str, weights: dict[str, float], needs: Tally
 ) -> np.ndarray:
     """Return a row for each passage of any use: its worth per word, shard, start and end."""
-    ends = passage_ends(side.words(shard), _LONGEST)
+    ends = passage_ends(side.words(shard), PASSAGES.longest)
     places, keys = _translated(shard, side, partner)
     passage = ends.searchsorted(places, "right") - 1
     # All the words of a passage share its place in one queue, so they tend to pick the same ones.
@@ -95,9 +85,8 @@ def _rate(
     counts, claims = needs.get(keys).T
     lengths = np.diff(ends)
     worth = np.bincount(
-        passage, claims / (1 + (queue[passage] * counts / _QUOTA) ** 2), len(lengths)
+        passage, claims / (1 + (queue[passage] * counts / PASSAGES.quota) ** 2), len(lengths)
     )
-    rows = np.c_[
-        worth / (lengths + _OVERHEAD), np.full(len(worth), shard.number), ends[:-1], ends[1:]
-    ]
-    return rows[(worth > 0) & (lengths >= _SHORTEST)]
+    per_word = worth / (lengths + PASSAGES.overhead)
+    rows = np.c_[per_word, np.full(len(worth), shard.number), ends[:-1], ends[1:]]
+    return rows[(worth > 0) & (lengths >= PASSAGES.shortest)]

@@ -1,4 +1,4 @@
-"""The context models of a table: for senses, for their translations and for their WordNet links."""
+"""The linear models that choose a sense, and a translation of it."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from spacy_polysynset._shared.archive import prefixed
 from spacy_polysynset._shared.tally import PairIndex, Tally, key_pairs, shares_within
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.vocabulary import Side
-from spacy_polysynset.building.ranking.calibration import calibrate
+from spacy_polysynset.building.ranking.calibration import Calibration, calibrate
+from spacy_polysynset.building.ranking.parameters import SENSE_MODELS, SIZES, TRANSLATION_MODELS
 from spacy_polysynset.building.ranking.training import Task, train
 from spacy_polysynset.building.senses.members import Members
 from spacy_polysynset.building.senses.synsets import Synsets
@@ -19,43 +19,41 @@ from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.settings import Settings
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
 from spacy_polysynset.table.choices import Choices, stored_shares
-from spacy_polysynset.table.context import ContextReader
 from spacy_polysynset.table.lexicon import Units
-
-# The log-odds between a topic that matches a synset's exactly and one that is unrelated.
-_TOPIC_WEIGHT = 14.5
-# The other languages only borrow the pivot's vectors, so they lean more on their counts.
-_BORROWED_TOPIC_WEIGHT = 8.0
-# A corpus's favourite senses are not everyone's, so the wordnet's counts join it at this weight.
-_WORDNET_COUNTS = 0.4
-_TRANSLATION_PRIOR_POWER = 0.9
-_MAX_CANDIDATES = 10
-_MAX_TRANSLATIONS = 16
+from spacy_polysynset.tagging.context import ContextDescriber
 
 
 def stored_vectors(vectors: np.ndarray, needed: np.ndarray) -> tuple[np.ndarray, float]:
     """Return unit vectors in a few bits, with only the `needed` rows kept, and their scale."""
-    scale = float(1.5 * np.sqrt(vectors.shape[1]))
+    scale = float(SIZES.vector_steps * np.sqrt(vectors.shape[1]))
     stored = np.zeros(vectors.shape, np.int8)
     stored[needed] = np.rint(vectors[needed] * scale)
     return stored, scale
 
 
 @dataclass(frozen=True)
+class SenseModels:
+    synset_vectors: np.ndarray
+    # By language. One with too few held-out rows has no calibration.
+    choices: dict[str, Choices]
+    calibrations: dict[str, Calibration | None]
+
+
+@dataclass(frozen=True)
 class Trainer:
     corpus: ShardedCorpus
     sides: dict[str, Side]
-    readers: dict[str, ContextReader]
+    describers: dict[str, ContextDescriber]
     members: dict[str, Members]
     settings: Settings
     holds_out: bool
     workers: Workers
 
-    def sense_models(self, synsets: Synsets) -> dict[str, Any]:
+    def sense_models(self, synsets: Synsets) -> SenseModels:
         others = [self.members[language] for language in self.corpus.others]
         rivals = [members.synset[_has_rivals(members)] for members in others]
         vectors, scale = stored_vectors(synsets.vectors, np.concatenate(rivals))
-        entries: dict[str, Any] = {"synsets/vectors": vectors, "calibration": {}}
+        models = SenseModels(vectors, {}, {})
         for language, members in self.members.items():
             is_pivot = language == self.corpus.pivot
             choices = Choices(
@@ -64,30 +62,35 @@ class Trainer:
                 bias=np.zeros(len(members.unit), np.int16),
                 pos=stored_shares(_sharpened(members.pos)) if synsets.wordnet else None,
                 vectors=vectors,
-                topic_weight=_BORROWED_TOPIC_WEIGHT / scale,
-                limit=_MAX_CANDIDATES,
+                topic_weight=SENSE_MODELS.borrowed_topic_weight / scale,
+                limit=SENSE_MODELS.max_candidates,
             )
             shares = _corpus_shares(members)
             if is_pivot:
                 choices, shares = _by_own_senses(choices, shares, members, synsets)
-            priors = self.settings.rank.prior_power ** (1 if is_pivot else 1 / 3) * np.log(shares)
+            power = 1 if is_pivot else SENSE_MODELS.borrowed_prior_power
+            priors = self.settings.rank.prior_power**power * np.log(shares)
             task = self._task(
                 language, choices, members.weight, partial(_senses, language, members)
             )
             shards = self.corpus.shards_with(language)
-            budget = (0.7 if is_pivot else 0.5) * self._share(language)
-            choices = self._train(task, shards, priors, budget)
-            choices, entries["calibration"][language] = calibrate(
-                task, choices, shards, self.workers
+            budget = (SIZES.pivot_senses if is_pivot else SIZES.other_senses) * self._share(
+                language
             )
-            entries |= prefixed(f"{language}/senses", choices.pack())
-        return entries
+            choices = self._train(task, shards, priors, budget)
+            calibration = calibrate(replace(task, choices=choices), shards, self.workers)
+            if calibration:
+                choices = replace(choices, temperature=calibration.temperature)
+            models.choices[language], models.calibrations[language] = choices, calibration
+        return models
 
-    def translation_models(self, translations: Translations, tally: Tally) -> dict[str, Any]:
+    def translation_models(
+        self, translations: Translations, tally: Tally
+    ) -> dict[tuple[str, str], Choices]:
         """`tally` counts synsets with translations. Models go to and from the pivot."""
         synset, translation = key_pairs(tally.keys)
         pivot = self.corpus.pivot
-        entries: dict[str, Any] = {}
+        models = {}
         for other in self.corpus.others:
             own = translations.language[translation] == translations.languages.index(other)
             ends = {
@@ -95,7 +98,7 @@ class Trainer:
                 other: self.members[other].find(translations.unit[translation[own]], synset[own]),
             }
             is_kept = (ends[pivot] >= 0) & (ends[other] >= 0)
-            weight = tally.sums[own, 1][is_kept] + 0.2
+            weight = tally.sums[own, 1][is_kept] + TRANSLATION_MODELS.smoothing
             for source, target in ((pivot, other), (other, pivot)):
                 groups, outcomes = ends[source][is_kept], ends[target][is_kept]
                 order = np.lexsort((-weight, groups))
@@ -104,31 +107,32 @@ class Trainer:
                     offsets=groups.searchsorted(np.arange(len(self.members[source].unit) + 1)),
                     outcomes=outcomes.astype(np.int32),
                     bias=np.zeros(len(order), np.int16),
-                    limit=_MAX_TRANSLATIONS,
+                    limit=TRANSLATION_MODELS.max_candidates,
                 )
                 options = PairIndex(groups, outcomes)
                 members = {language: self.members[language] for language in (source, target)}
                 task = self._task(
                     source, choices, weight[order], partial(_translations, members, options)
                 )
-                budget = (0.7 if source == pivot else 0.15) * self._share(other)
-                priors = _TRANSLATION_PRIOR_POWER * np.log(shares_within(groups, weight[order]))
-                choices = self._train(task, self.corpus.shards_with(other), priors, budget)
-                entries |= prefixed(f"{source}/into/{target}", choices.pack())
-        return entries
+                share = SIZES.from_pivot if source == pivot else SIZES.into_pivot
+                shares = shares_within(groups, weight[order])
+                priors = TRANSLATION_MODELS.prior_power * np.log(shares)
+                shards, budget = self.corpus.shards_with(other), share * self._share(other)
+                models[source, target] = self._train(task, shards, priors, budget)
+        return models
 
     def _units(self, language: str) -> int:
         return self.sides[language].lexicon.unit_count
 
     def _share(self, language: str) -> float:
         """Return a language's claim on the stored weights, by its amount of text."""
-        claims = {name: members.count.sum() ** 0.7 for name, members in self.members.items()}
+        claims = {name: own.count.sum() ** SIZES.text_power for name, own in self.members.items()}
         return claims[language] / (sum(claims.values()) + 1e-9)
 
     def _task(self, language: str, choices: Choices, frequencies: np.ndarray, answers: Any) -> Task:
-        side, reader = self.sides[language], self.readers[language]
+        side, describer = self.sides[language], self.describers[language]
         weights = self.settings.corpus.weights
-        return Task(side, reader, choices, frequencies, answers, weights, self.holds_out)
+        return Task(side, describer, choices, frequencies, answers, weights, self.holds_out)
 
     def _train(self, task: Task, shards: list[Shard], priors: np.ndarray, share: float) -> Choices:
         return train(
@@ -145,8 +149,10 @@ def _by_own_senses(
     vectors, scale = stored_vectors(vectors, _has_rivals(members))
     if synsets.wordnet:
         counted = np.r_[synsets.wordnet.shares, 0][senses]
-        shares = shares_within(members.unit, shares + _WORDNET_COUNTS * counted)
-    return replace(choices, own_vectors=vectors, topic_weight=_TOPIC_WEIGHT / scale), shares
+        shares = shares_within(members.unit, shares + SENSE_MODELS.wordnet_counts * counted)
+    return replace(
+        choices, own_vectors=vectors, topic_weight=SENSE_MODELS.topic_weight / scale
+    ), shares
 
 
 def _has_rivals(members: Members) -> np.ndarray:
@@ -156,12 +162,14 @@ def _has_rivals(members: Members) -> np.ndarray:
 def _corpus_shares(members: Members) -> np.ndarray:
     """Return each member's share of its unit. A few uses in a favoured corpus are still few."""
     counts = np.where(members.synset > 0, members.count, members.weight)
-    return shares_within(members.unit, members.weight**0.7 * counts**0.3)
+    weighted = members.weight**SENSE_MODELS.weighted_count_power
+    return shares_within(members.unit, weighted * counts**SENSE_MODELS.plain_count_power)
 
 
 def _sharpened(shares: np.ndarray) -> np.ndarray:
     """Parts of speech are guessed use by use, and the slips blur their mean."""
-    return shares**2 / (shares**2).sum(axis=1, keepdims=True)
+    raised = shares**SENSE_MODELS.pos_power
+    return raised / raised.sum(axis=1, keepdims=True)
 
 
 def _senses(language: str, members: Members, shard: Shard) -> tuple[Units, np.ndarray]:

@@ -3,21 +3,10 @@
 import numpy as np
 
 from spacy_polysynset._shared.compiled import kernel
-from spacy_polysynset.table.context import IS_PAIR_FEATURE
-
-_EPOCHS = 3
-_RATE = np.float32(0.18)
-# Adagrad's starting sum of squares: larger makes the first steps on a rare feature smaller.
-_DAMPING = 0.25
-_DECAY = np.float32(0.02)
-_SMALLEST_ERROR = 0.01
-_SMALLEST_WEIGHT = 0.15
-# A pair of words recurs less often than one word.
-_RECURRENCE = np.where(IS_PAIR_FEATURE, 0.4, 1).astype(np.float32)
-_CROWD = 1000
+from spacy_polysynset.building.ranking.parameters import REGRESSION
+from spacy_polysynset.tagging.context import IS_PAIR_FEATURE
 
 
-@kernel
 def fit_groups(
     features: np.ndarray,
     answers: np.ndarray,
@@ -33,19 +22,42 @@ def fit_groups(
     Return a bias for each option of each group; then, for each weight worth keeping, its
     feature, option, value and worth.
     """
+    tuned, single = REGRESSION, np.float32
+    steps = (
+        tuned.epochs,
+        single(tuned.rate),
+        tuned.damping,
+        single(tuned.decay),
+        tuned.smallest_error,
+    )
+    recurrence = np.where(IS_PAIR_FEATURE, tuned.pair_recurrence, 1).astype(single)
+    demand = recurrence, single(tuned.count_power), tuned.crowd, tuned.crowd_power
+    examples = features, answers, corpus_weights, base
+    groups = example_offsets, first_options, sizes
+    return _fit_groups(examples, groups, steps, demand, tuned.smallest_weight)
+
+
+@kernel
+def _fit_groups(
+    examples: tuple, groups: tuple, steps: tuple, demands: tuple, smallest_weight: float
+) -> tuple[np.ndarray, ...]:
+    """`steps` ends the arguments of `_fit`, and `demands` those of `_demand`."""
+    features, answers, corpus_weights, base = examples
+    example_offsets, first_options, sizes = groups
     biases, hashes, options = [], [], []
     values, worth = [], []
     for group, first in enumerate(first_options):
         own = slice(example_offsets[group], example_offsets[group + 1])
         numbers, distinct = _number_features(features[own])
-        weights = _fit(numbers, answers[own] - first, base[own], len(distinct), sizes[group])
+        labels = answers[own] - first
+        weights = _fit(numbers, labels, base[own], len(distinct), sizes[group], *steps)
         _centre(weights[1:])
-        demand = _demand(numbers, corpus_weights[own], len(distinct))
+        demand = _demand(numbers, corpus_weights[own], len(distinct), *demands)
         for option in range(sizes[group]):
             biases.append(weights[0, option])
             for feature in range(1, len(distinct)):
                 value = weights[feature, option]
-                if abs(value) > _SMALLEST_WEIGHT:
+                if abs(value) > smallest_weight:
                     hashes.append(distinct[feature])
                     options.append(np.int32(first + option))
                     values.append(value)
@@ -70,14 +82,22 @@ def _centre(weights: np.ndarray) -> None:
 
 
 @kernel
-def _demand(features: np.ndarray, corpus_weights: np.ndarray, size: int) -> np.ndarray:
+def _demand(
+    features: np.ndarray,
+    corpus_weights: np.ndarray,
+    size: int,
+    recurrences: np.ndarray,
+    count_power: float,
+    crowd: float,
+    crowd_power: float,
+) -> np.ndarray:
     """Judge how far new text will need each feature's weights."""
     counts = np.zeros(size, np.float32)
     for example in range(len(features)):
-        for place, recurrence in enumerate(_RECURRENCE):
+        for place, recurrence in enumerate(recurrences):
             counts[features[example, place]] += corpus_weights[example] * recurrence
     # A group with many examples has many weights that say the same.
-    return counts ** np.float32(0.4) / np.float32((len(features) + _CROWD) ** 0.25)
+    return counts**count_power / np.float32((len(features) + crowd) ** crowd_power)
 
 
 @kernel
@@ -108,13 +128,22 @@ def _number_features(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _fit(
-    features: np.ndarray, labels: np.ndarray, base: np.ndarray, size: int, options: int
+    features: np.ndarray,
+    labels: np.ndarray,
+    base: np.ndarray,
+    size: int,
+    options: int,
+    epochs: int,
+    rate: float,
+    damping: float,
+    decay: float,
+    smallest_error: float,
 ) -> np.ndarray:
     """Return a weight for each of `size` features with each option."""
     weights = np.zeros((size, options), np.float32)
-    squares = np.full((size, options), _DAMPING, np.float32)
+    squares = np.full((size, options), damping, np.float32)
     odds = np.empty(options, np.float32)
-    for _ in range(_EPOCHS):
+    for _ in range(epochs):
         for example in range(len(labels)):
             top, total = np.float32(-np.inf), np.float32(0)
             for option in range(options):
@@ -127,11 +156,11 @@ def _fit(
                 total += odds[option]
             for option in range(options):
                 error = odds[option] / total - np.float32(option == labels[example])
-                if abs(error) < _SMALLEST_ERROR:
+                if abs(error) < smallest_error:
                     continue
                 for place in range(features.shape[1]):
                     feature = features[example, place]
-                    gradient = error + _DECAY * abs(error) * weights[feature, option]
+                    gradient = error + decay * abs(error) * weights[feature, option]
                     squares[feature, option] += gradient * gradient
-                    weights[feature, option] -= _RATE * gradient / np.sqrt(squares[feature, option])
+                    weights[feature, option] -= rate * gradient / np.sqrt(squares[feature, option])
     return weights

@@ -8,25 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset._shared.ragged import Ragged, expand, offsets_of
+from spacy_polysynset._shared.ragged import expand, offsets_of
 from spacy_polysynset._shared.tally import Tally, chance
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.context.contexts import read_contexts
 from spacy_polysynset.building.lexicon.vocabulary import Side
+from spacy_polysynset.building.ranking.parameters import SAMPLING
 from spacy_polysynset.building.ranking.regression import fit_groups
 from spacy_polysynset.building.senses.fanout import held_out
 from spacy_polysynset.building.shards.shard import Shard
-from spacy_polysynset.table.choices import Choices, option_hashes, stored_logits, weight_slots
-from spacy_polysynset.table.context import LOGIT_STEP, Context, ContextReader
+from spacy_polysynset.table.choices import Choices, stored_logits
 from spacy_polysynset.table.lexicon import Units
+from spacy_polysynset.table.weights import option_hashes, pack_weights
+from spacy_polysynset.tagging.context import Context, ContextDescriber
+from spacy_polysynset.tagging.readers.linear import logits
 
-# More examples of one option add little, and memory would grow with the corpus.
-_EXAMPLES_PER_OPTION = 700
 _EXAMPLES_PER_BUCKET = 50_000
 # Scoring copies two vectors for each option of each example.
 _EXAMPLES_AT_ONCE = 4000
-# A synset's topics come from these very examples, so they fit them better than they will new text.
-_TOPIC_SHARE_IN_TRAINING = 0.35
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,8 @@ class Task:
     """What is to be chosen for one language's units."""
 
     side: Side
-    reader: ContextReader
-    # Has no bias or weights yet.
+    describer: ContextDescriber
+    # Until it is trained, it has no bias or weights.
     choices: Choices
     # Per option: its count, weighted by corpus.
     frequencies: np.ndarray
@@ -46,7 +45,7 @@ class Task:
 
     @cached_property
     def group_of(self) -> np.ndarray:
-        return Ragged(self.choices.outcomes, self.choices.offsets).owners
+        return self.choices.groups
 
     def examples(self, shard: Shard, rates: np.ndarray, tests: bool) -> tuple[np.ndarray, Context]:
         """Sample training or held-out rows at a rate per option; return answers and contexts."""
@@ -56,7 +55,7 @@ class Task:
         is_test = held_out(shard, self.side.language, units.start[sampled]) & self.holds_out
         sampled = sampled[is_test == tests]
         words = self.side.words(shard)
-        return options[sampled], read_contexts(self.reader, words, units.take(sampled))
+        return options[sampled], read_contexts(self.describer, words, units.take(sampled))
 
 
 class _Weights(NamedTuple):
@@ -77,11 +76,11 @@ def train(
     choices, group_of = task.choices, task.group_of
     sizes = np.minimum(np.diff(choices.offsets), choices.limit)
     is_ranked = np.arange(len(group_of)) - choices.offsets[group_of] < choices.limit
-    rates = is_ranked * (sizes[group_of] > 1) * _EXAMPLES_PER_OPTION / task.frequencies
+    rates = is_ranked * (sizes[group_of] > 1) * SAMPLING.examples_per_option / task.frequencies
     expected = (rates.clip(max=1) * task.frequencies).cumsum()
     starts = expected.searchsorted(np.arange(0, expected.max(initial=0), _EXAMPLES_PER_BUCKET))
     edges = np.r_[np.unique(choices.offsets[group_of[starts]]), len(group_of)]
-    damped = replace(choices, topic_weight=_TOPIC_SHARE_IN_TRAINING * choices.topic_weight)
+    damped = replace(choices, topic_weight=SAMPLING.topic_share * choices.topic_weight)
     shared = replace(task, choices=damped), rates, edges
     layouts, cuts = zip(*workers.map("Sampling", _sample, shards, *shared), strict=True)
     buckets = list(pairwise(np.transpose(cuts)))
@@ -94,8 +93,8 @@ def train(
         found.append(weights)
         if sum(len(part.worth) for part in found) > 2 * max_weights:
             found = [_worthiest(found, max_weights)]
-    table = _weight_table(_worthiest(found, max_weights)) if found else None
-    return replace(choices, bias=stored_logits(bias / 2) * 2, weights=table)
+    table = pack_weights(*_worthiest(found, max_weights)) if found else None
+    return replace(choices, bias=stored_logits(bias, steps=2), weights=table)
 
 
 def _sample(
@@ -119,9 +118,7 @@ def _sample(
     examples["turn"] = chance(np.arange(len(options)), shard.number, 2)
     for start in range(0, len(options), _EXAMPLES_AT_ONCE):
         part = slice(start, start + _EXAMPLES_AT_ONCE)
-        ranking = task.choices.logits(
-            task.group_of[options[part]], Context(*(column[part] for column in context))
-        )
+        ranking = logits(task.choices, task.group_of[options[part]], context.take(part))
         places = np.arange(len(ranking.owners)) - ranking.offsets[ranking.owners]
         examples["logits"][part][ranking.owners, places] = ranking.scores
     examples = examples.take(options.argsort(kind="stable"))
@@ -141,14 +138,14 @@ def _fit_bucket(
     content = b"".join(shard.load_records("examples", layout, *span) for shard, *span in parts)
     examples = np.frombuffer(content, layout)
     groups = option_offsets.searchsorted(examples["option"], "right") - 1
-    order = (groups + examples["turn"].astype(np.float64) / 2).argsort(kind="stable")
+    order = np.lexsort((examples["turn"], groups))
     examples, answers = examples.take(order), examples["option"][order]
     groups, counts = np.unique(groups, return_counts=True)
     first, sizes = option_offsets[groups], sizes[groups]
 
     # The sample is balanced. The model learns around its proportions, which the priors replace.
     columns = first[:, None] + np.arange(layout["logits"].shape[0])
-    sampled = np.log(Tally.of(answers).get(columns.ravel()) + 0.5, dtype=np.float32)
+    sampled = np.log(Tally.of(answers).get(columns.ravel()) + SAMPLING.smoothing, dtype=np.float32)
     base = examples["logits"] + sampled.reshape(columns.shape).repeat(counts, axis=0)
     features, weights = (np.ascontiguousarray(examples[name]) for name in ("features", "weight"))
     shifts, feature, option, *rest = fit_groups(
@@ -166,17 +163,3 @@ def _worthiest(parts: list[_Weights], most: int) -> _Weights:
     keep = weights.worth > cutoff
     keep[np.flatnonzero(weights.worth == cutoff)[: most - np.count_nonzero(keep)]] = True
     return _Weights(*(column[keep] for column in weights))
-
-
-def _weight_table(weights: _Weights) -> np.ndarray | None:
-    hashes, values, worth = weights
-    if not len(hashes):
-        return None
-    size = 1 << max(8, int(2.5 * len(hashes)).bit_length())
-    steps = np.rint(values / LOGIT_STEP).clip(-127, 127).astype(np.int16)
-    entries = (steps << 8 | hashes.astype(np.uint8)).view(np.uint16)
-    # Of two weights for one slot, the worthier stays. Positive floats sort as their bits do.
-    best = np.zeros(size, np.uint64)
-    ranked = worth.view(np.uint32).astype(np.uint64) << 16 | entries
-    np.maximum.at(best, weight_slots(hashes, size), ranked)
-    return best.astype(np.uint16).view(np.int16)

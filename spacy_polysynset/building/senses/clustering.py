@@ -8,12 +8,12 @@ from scipy.sparse import csr_array
 from spacy_polysynset._shared.progress import track
 from spacy_polysynset._shared.ragged import expand
 from spacy_polysynset._shared.tally import pair_keys
+from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset.building.senses.concepts import ConceptEvidence
 from spacy_polysynset.building.senses.evidence import BackTranslations, Evidence
 from spacy_polysynset.building.senses.parameters import CLUSTERING
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.settings import MergeSettings
-from spacy_polysynset.table.context import unit_rows
 
 # An affinity that no other evidence can make up for.
 _NEVER = -1e9

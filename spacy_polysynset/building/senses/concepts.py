@@ -14,11 +14,12 @@ from spacy_polysynset._shared.tally import (
     row_dots,
     shares_within,
 )
+from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset.building.senses.evidence import BackTranslations, Evidence
 from spacy_polysynset.building.senses.parameters import CONCEPTS, EVIDENCE
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.wordnet.inventory import Inventory
-from spacy_polysynset.table.context import PARTS_OF_SPEECH, unit_rows
+from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 
 
 def concept_vectors(inventory: Inventory, topic_vectors: np.ndarray) -> np.ndarray:

@@ -15,13 +15,15 @@ from spacy_polysynset._shared.tally import (
     shares_within,
     sum_rows,
 )
+from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.context.contexts import read_contexts
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.parameters import EVIDENCE
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
-from spacy_polysynset.table.context import PARTS_OF_SPEECH, ContextReader, unit_rows
+from spacy_polysynset.table.choices import PARTS_OF_SPEECH
+from spacy_polysynset.tagging.context import ContextDescriber
 
 # Gives a translation without sampled uses every part of speech alike.
 POS_SMOOTHING = 0.001
@@ -64,7 +66,7 @@ class Evidence:
 def gather_evidence(
     corpus: ShardedCorpus,
     pivot: Side,
-    reader: ContextReader,
+    describer: ContextDescriber,
     translations: Translations,
     word_pos: np.ndarray | None,
     weights: dict[str, float],
@@ -74,10 +76,10 @@ def gather_evidence(
     if word_pos is None:
         word_pos = np.zeros((pivot.lexicon.unit_count, width), np.float32)
     priors = word_pos**EVIDENCE.pos_power + EVIDENCE.pos_floor
-    sums = np.zeros((len(translations), 1 + width + reader.vectors.shape[1]), np.float32)
-    genres = np.zeros((len(translations), reader.vectors.shape[1]), np.float32)
+    sums = np.zeros((len(translations), 1 + width + describer.vectors.shape[1]), np.float32)
+    genres = np.zeros((len(translations), describer.vectors.shape[1]), np.float32)
     together = RunningTally()
-    shared = pivot, reader, translations, priors, weights
+    shared = pivot, describer, translations, priors, weights
     for seen, rows, genre, pairs in workers.map(
         "Reading contexts", _observe, corpus.shards, *shared
     ):
@@ -92,7 +94,7 @@ def gather_evidence(
 def _observe(
     shard: Shard,
     pivot: Side,
-    reader: ContextReader,
+    describer: ContextDescriber,
     translations: Translations,
     pos_priors: np.ndarray,
     weights: dict[str, float],
@@ -105,7 +107,7 @@ def _observe(
     sampled = np.flatnonzero(is_sampled.any(axis=0))
 
     words, units = pivot.words(shard), source.units.take(sampled)
-    context = read_contexts(reader, words, units)
+    context = read_contexts(describer, words, units)
     pos = pos_priors[units.surfaces(words)] * context.pos
     rows = np.c_[np.ones(len(pos), np.float32), pos / pos.sum(axis=1, keepdims=True), context.topic]
     language, use = is_sampled[:, sampled].nonzero()

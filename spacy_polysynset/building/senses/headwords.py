@@ -9,7 +9,7 @@ from spacy_polysynset._shared.tally import rank_within, shares_within
 from spacy_polysynset._shared.words import unaccented
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.parameters import MEMBERS
-from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import MIN_STEM, Lexicon
 
 _VERB = PARTS_OF_SPEECH.index("VERB")

@@ -19,7 +19,7 @@ from spacy_polysynset.building.senses.headwords import Forms, choose_headwords
 from spacy_polysynset.building.senses.parameters import MEMBERS
 from spacy_polysynset.building.senses.synsets import Synsets
 from spacy_polysynset.building.senses.translations import Translations
-from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 
 # A member with no translation of its own takes its synset's parts of speech; others barely do.
 _SYNSET_POS = 1e-6

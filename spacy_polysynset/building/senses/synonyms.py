@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_polysynset._shared.tally import pair_keys, rank_within, row_dots, shares_within, sum_rows
+from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset.building.senses.evidence import POS_SMOOTHING, Evidence
 from spacy_polysynset.building.senses.parameters import SYNSETS
 from spacy_polysynset.building.senses.translations import Translations
-from spacy_polysynset.table.context import unit_rows
 
 
 def join_synonyms(

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_polysynset._shared.tally import PairIndex, rank_within, shares_within, sum_rows
-from spacy_polysynset.building.context.readers import unit_vectors
+from spacy_polysynset._shared.vectors import unit_rows
+from spacy_polysynset.building.context.describers import unit_vectors
 from spacy_polysynset.building.senses.clustering import cluster_senses, measure_affinities
 from spacy_polysynset.building.senses.concepts import (
     concept_vectors,
@@ -21,7 +22,7 @@ from spacy_polysynset.building.senses.synonyms import join_synonyms
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.settings import MergeSettings
 from spacy_polysynset.building.wordnet.inventory import Inventory
-from spacy_polysynset.table.context import ContextReader, unit_rows
+from spacy_polysynset.tagging.context import ContextDescriber
 
 
 @dataclass(frozen=True)
@@ -59,15 +60,15 @@ class Synsets:
 def induce_synsets(
     translations: Translations,
     evidence: Evidence,
-    reader: ContextReader,
+    describer: ContextDescriber,
     inventory: Inventory | None,
     settings: MergeSettings,
 ) -> Synsets:
-    vectors = unit_vectors(reader)
+    vectors = unit_vectors(describer)
     back = BackTranslations.of(translations, vectors)
     weighed = wordnet = None
     if inventory:
-        words = reader.vectors[reader.vector_rows].astype(np.float32)
+        words = describer.vectors[describer.vector_rows].astype(np.float32)
         glosses = concept_vectors(
             inventory, np.pad(words, ((0, len(vectors) - len(words)), (0, 0)))
         )
@@ -94,9 +95,10 @@ def induce_synsets(
         weights = np.bincount(sense_of[kept], translations.weight[kept])
         shares = counted_shares(inventory, concepts, translations.pivot[senses], weights)
         wordnet, glossed = SenseConcepts(concepts, glosses, shares), (concepts @ glosses)[sense_of]
+    seen = unit_rows(evidence.topics + SYNSETS.genre * evidence.genres)
+    clues = seen * evidence.topic_trust[:, None], back.meanings * back.trust[:, None], glossed
     topics, own = (
-        _topics(groups, translations, evidence, back, glossed)
-        for groups in (synset_of, sense_of + 1)
+        _topics(groups, translations, evidence, *clues) for groups in (synset_of, sense_of + 1)
     )
     report = {
         "translations": len(kept),
@@ -120,22 +122,20 @@ def _topics(
     groups: np.ndarray,
     translations: Translations,
     evidence: Evidence,
-    back: BackTranslations,
+    seen: np.ndarray,
+    paraphrased: np.ndarray,
     glossed: np.ndarray | None,
 ) -> np.ndarray:
     """Return a direction for each group of translations but group 0.
 
     It comes from the group's own uses and, as those may be few or narrow, from its paraphrases and
-    its glosses too.
+    its glosses too. Each of the three has a row per translation.
     """
     size = groups.max(initial=0) + 1
     share = shares_within(groups, np.sqrt(translations.weight))[:, None].astype(np.float32)
     uses = np.bincount(groups, evidence.uses, size)
-    seen = unit_rows(evidence.topics + SYNSETS.genre * evidence.genres)
-    seen = seen * evidence.topic_trust[:, None]
     topics = unit_rows(sum_rows(groups, seen * share, size)) * topic_trust(uses)[:, None]
-    paraphrases = sum_rows(groups, back.meanings * back.trust[:, None] * share, size)
-    topics += SYNSETS.paraphrase_topics * paraphrases
+    topics += SYNSETS.paraphrase_topics * sum_rows(groups, paraphrased * share, size)
     if glossed is not None:
         topics += SYNSETS.gloss_topics * sum_rows(groups, glossed * share, size)
     topics[0] = 0

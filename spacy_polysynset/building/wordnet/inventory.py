@@ -15,7 +15,7 @@ from spacy_polysynset._shared.tally import pair_keys, rank_within, shares_within
 from spacy_polysynset._shared.words import base_language, normalise
 from spacy_polysynset.building.wordnet.digest import POS_NUMBERS, Digest
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.table.context import PARTS_OF_SPEECH
+from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Lexicon
 
 _WORD = re.compile(r"\w+")

@@ -69,9 +69,15 @@ class WordEncoder:
         """`network` is the ONNX file to run; by default, the quantised one if there is one."""
         # One passage is too little to share among threads, and a pool would not survive a fork.
         self._network = _Network(model, network, threads=1)
-        self.network, self._tokenizer = self._network.name, self._network.tokenizer
+        self._tokenizer = self._network.tokenizer
         hashes = (hashlib.sha256(Path(file).read_bytes()).digest() for file in self._network.files)
         self.fingerprint = hashlib.sha256(b"".join(hashes)).hexdigest()[:16]
+        # What a table records, to find and recognise the same files later.
+        self.about = {
+            "model": model,
+            "network": self._network.name,
+            "fingerprint": self.fingerprint,
+        }
         self._marks = self._tokenizer.encode("", padding=None).ids
         self._pieces = lru_cache(100_000)(self._divide)
 
@@ -79,7 +85,7 @@ class WordEncoder:
         ids = self._tokenizer.encode(f" {word}", add_special_tokens=False, padding=None).ids
         return ids[:_MAX_PIECES_PER_WORD]
 
-    def read(self, words: Sequence[str]) -> np.ndarray:
+    def encode(self, words: Sequence[str]) -> np.ndarray:
         """Return the mean vector of each word's pieces.
 
         Passages are never batched: a quantised network would let one affect another's vectors.

@@ -1,16 +1,16 @@
-"""What the models know of a unit's surroundings. Training and tagging both use this."""
+"""What the linear models know of a unit's surroundings. Training and tagging both use this."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from spacy_polysynset._shared.tally import scramble
+from spacy_polysynset._shared.vectors import unit_rows
+from spacy_polysynset.table.choices import LOGIT_STEP
+from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, Lexicon, Units
 
-PARTS_OF_SPEECH = ("NOUN", "VERB", "ADJ", "ADV")
-# Stored log-odds are whole multiples of this.
-LOGIT_STEP = 1 / 16
 # Content words on each side that make up the topic, and that are features one by one.
 TOPIC_REACH = 10
 BAG_REACH = 4
@@ -35,7 +35,7 @@ IS_PAIR_FEATURE = _SECOND_CLUES != _NOTHING
 _KIND_HASHES = scramble(_KINDS).astype(np.uint32)
 _BAG_STEPS = np.arange(-BAG_REACH, BAG_REACH)
 _CLUE_FACTORS = np.array(0x9E3779B1, np.uint32), np.array(0x85EBCA6B, np.uint32)
-_RAISE = np.int16(128)
+_RAISE = np.array(128, np.int16)
 _SHIFT = np.array(15, np.uint32)
 
 
@@ -49,19 +49,26 @@ class Context(NamedTuple):
     # How likely the neighbours are beside each of `PARTS_OF_SPEECH`.
     pos: np.ndarray
 
+    def take(self, which: np.ndarray | slice) -> "Context":
+        return Context(self.features[which], self.topic[which], self.pos[which])
+
 
 @dataclass(frozen=True)
-class ContextReader:
+class ContextDescriber:
     """Describes the units of one language. All languages share the pivot's word vectors."""
 
     lexicon: Lexicon
     vectors: np.ndarray
-    # Per word: its row in `vectors`, and what it says of the part of speech after and before it.
+    # See `WordClues`.
     vector_rows: np.ndarray
     pos_after: np.ndarray
     pos_before: np.ndarray
 
-    def read(self, words: np.ndarray, units: Units) -> Context:
+    @classmethod
+    def of(cls, part: LanguagePart) -> Self:
+        return cls(part.lexicon, part.table.word_vectors, **vars(part.clues))
+
+    def describe(self, words: np.ndarray, units: Units) -> Context:
         """Describe `units`; `words` begins and ends with a boundary."""
         lexicon = self.lexicon
         is_content = lexicon.is_content[words]
@@ -69,8 +76,8 @@ class ContextReader:
         seen = np.add.accumulate(is_content.astype(np.int64))
         # Four places in `content`: where the sentence starts and ends, and where the unit does.
         boundaries = (words == BOUNDARY_ID).nonzero()[0]
-        sentence = boundaries.searchsorted(units.start)
-        first, last = seen[boundaries[sentence - 1]], seen[boundaries[sentence]]
+        sentence, seen_at_boundary = boundaries.searchsorted(units.start), seen[boundaries]
+        first, last = seen_at_boundary[sentence - 1], seen_at_boundary[sentence]
         previous = units.start - 1
         before, after = seen[previous], seen[units.end - 1]
         left, right = words[previous], words[units.end]
@@ -87,20 +94,33 @@ class ContextReader:
             inside = (places >= first[:, None]) & (places < last[:, None])
             clues[:, _BAG.start :] = content.take(places, mode="clip") * inside
 
-        # Raised above zero, four 16-bit sums share one addition. Their differences are exact
-        # even where the running sums overflow.
-        running = np.zeros((len(content) + 1, self.vectors.shape[1]), np.int16)
-        np.add(self.vectors.take(self.vector_rows.take(content), 0), _RAISE, running[1:])
-        running = np.add.accumulate(running.view(np.uint64), 0)
         low, high = np.maximum(before - TOPIC_REACH, first), np.minimum(after + TOPIC_REACH, last)
-        window = running.take(high, 0) - running.take(after, 0)
-        window += running.take(before, 0)
-        window -= running.take(low, 0)
-        window = window.view(np.int16)
-        window -= ((high - after + before - low).astype(np.int16) * _RAISE)[:, None]
+        vectors = self.vectors.take(self.vector_rows.take(content), 0)
+        window = sums_around(vectors, low, before, after, high)
 
         pos = np.add(self.pos_after.take(left, 0), self.pos_before.take(right, 0), dtype=np.float32)
         return Context(_features(clues), unit_rows(window), np.exp(pos * LOGIT_STEP))
+
+
+def sums_around(
+    vectors: np.ndarray, low: np.ndarray, before: np.ndarray, after: np.ndarray, high: np.ndarray
+) -> np.ndarray:
+    """Add up the int8 rows `low:before` and `after:high`, which are at most 256 together.
+
+    Each sum is a difference of running sums. NumPy accumulates one column at a time, so four int16
+    columns go through as one uint64, and the width must be a multiple of four. Values are first
+    raised to 0..255, so that no column borrows from the next. What overflows in the running sums
+    cancels in their differences.
+    """
+    raised = np.zeros((len(vectors) + 1, vectors.shape[1]), np.int16)
+    np.add(vectors, _RAISE, raised[1:])
+    running = np.add.accumulate(raised.view(np.uint64), 0)
+    packed = running.take(high, 0) - running.take(after, 0)
+    packed += running.take(before, 0)
+    packed -= running.take(low, 0)
+    sums = packed.view(np.int16)
+    sums -= ((high - after + before - low).astype(np.int16) * _RAISE)[:, None]
+    return sums
 
 
 def _features(clues: np.ndarray) -> np.ndarray:
@@ -110,10 +130,3 @@ def _features(clues: np.ndarray) -> np.ndarray:
     hashes *= _CLUE_FACTORS[1]
     hashes ^= hashes >> _SHIFT
     return hashes
-
-
-def unit_rows(matrix: np.ndarray) -> np.ndarray:
-    """Scale each row to length one; rows of zeros stay."""
-    rows = matrix.astype(np.float32)
-    rows *= np.reciprocal(np.sqrt(np.vecdot(rows, rows) + 1e-12))[..., None]
-    return rows

@@ -1,57 +1,58 @@
-"""Each language's `ContextReader`: its words' vectors, and what they say of their neighbours."""
+"""Each language's `ContextDescriber`: its words' vectors, and what they say of their neighbours."""
 
 import numpy as np
 
 from spacy_polysynset._shared.tally import rank_within, sum_rows
+from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset._shared.workers import Workers
-from spacy_polysynset.building.context.parameters import READERS
+from spacy_polysynset.building.context.parameters import DESCRIBERS
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
-from spacy_polysynset.table.choices import stored_logits
-from spacy_polysynset.table.context import PARTS_OF_SPEECH, ContextReader, unit_rows
+from spacy_polysynset.table.choices import PARTS_OF_SPEECH, stored_logits
+from spacy_polysynset.tagging.context import ContextDescriber
 
 # Coarse logits compress better: they are stored in multiples of this many steps.
 _POS_STEPS = 4
 
 
-def pivot_reader(
+def pivot_describer(
     corpus: ShardedCorpus,
     side: Side,
     lemmas: np.ndarray,
     vectors: np.ndarray,
     word_pos: np.ndarray | None,
     workers: Workers,
-) -> ContextReader:
+) -> ContextDescriber:
     counts = side.lemma_counts
-    half = max(READERS.half_weight_frequency * counts.sum(), READERS.half_weight_count)
-    whitened = _whitened(vectors, counts[lemmas] ** READERS.whitening_power)
+    half = max(DESCRIBERS.half_weight_frequency * counts.sum(), DESCRIBERS.half_weight_count)
+    whitened = _whitened(vectors, counts[lemmas] ** DESCRIBERS.whitening_power)
     weighted = whitened * (half / (half + counts[lemmas]))[:, None]
-    stored = np.rint(weighted * READERS.vector_steps * np.sqrt(vectors.shape[1])).astype(np.int8)
+    stored = np.rint(weighted * DESCRIBERS.vector_steps * np.sqrt(vectors.shape[1])).astype(np.int8)
     rows = np.zeros(len(counts), np.int32)
     rows[lemmas] = np.arange(1, len(lemmas) + 1)
     pos = _neighbour_pos(corpus, side, word_pos, workers)
-    return ContextReader(side.lexicon, np.pad(stored, ((1, 0), (0, 0))), rows, *pos)
+    return ContextDescriber(side.lexicon, np.pad(stored, ((1, 0), (0, 0))), rows, *pos)
 
 
 def _whitened(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Damp the directions that running text is full of, in which all topics look alike."""
-    if len(vectors) < READERS.whitening_words * vectors.shape[1]:
+    if len(vectors) < DESCRIBERS.whitening_words * vectors.shape[1]:
         return vectors
     centred = vectors - np.average(vectors, axis=0, weights=weights)
     variances, directions = np.linalg.eigh(np.cov(centred.T, aweights=weights))
-    floor = READERS.whitening_floor * variances.mean()
+    floor = DESCRIBERS.whitening_floor * variances.mean()
     return unit_rows(centred @ directions / np.sqrt(variances + floor))
 
 
-def translated_reader(
+def translated_describer(
     corpus: ShardedCorpus,
     side: Side,
-    pivot: ContextReader,
+    pivot: ContextDescriber,
     translations: Translations,
     pos: np.ndarray | None,
     workers: Workers,
-) -> ContextReader:
+) -> ContextDescriber:
     """A word borrows the vector of its commonest translation. `pos` is per translation."""
     lexicon = side.lexicon
     own = np.flatnonzero(
@@ -69,13 +70,13 @@ def translated_reader(
         sums = sum_rows(units, pos[own] * weights[:, None], len(rows))[lexicon.lemma_of]
         word_pos = sums / (sums.sum(axis=1, keepdims=True) + 1e-9)
     tables = _neighbour_pos(corpus, side, word_pos, workers)
-    return ContextReader(lexicon, pivot.vectors, rows, *tables)
+    return ContextDescriber(lexicon, pivot.vectors, rows, *tables)
 
 
-def unit_vectors(reader: ContextReader) -> np.ndarray:
+def unit_vectors(describer: ContextDescriber) -> np.ndarray:
     """Return a direction for each word, then each phrase."""
-    words = reader.vectors[reader.vector_rows].astype(np.float32)
-    return unit_rows(np.concatenate([words, words[reader.lexicon.phrases].sum(axis=1)]))
+    words = describer.vectors[describer.vector_rows].astype(np.float32)
+    return unit_rows(np.concatenate([words, words[describer.lexicon.phrases].sum(axis=1)]))
 
 
 def _neighbour_pos(
@@ -85,14 +86,14 @@ def _neighbour_pos(
     size = len(side.lexicon.words)
     if word_pos is None:
         return np.zeros((2, size, len(PARTS_OF_SPEECH)), np.int8)
-    is_clear = side.lexicon.is_content & (word_pos[:size].max(axis=1) > READERS.clear_pos)
+    is_clear = side.lexicon.is_content & (word_pos[:size].max(axis=1) > DESCRIBERS.clear_pos)
     pos_of = np.where(is_clear, word_pos[:size].argmax(axis=1), -1)
     shards = corpus.shards_with(side.language)
     counts = np.asarray(sum(workers.map("Reading neighbours", _neighbours, shards, side, pos_of)))
     overall = (counts.sum(axis=1, keepdims=True) + 1) / (counts.sum() / 2 + len(PARTS_OF_SPEECH))
-    uses, limit = counts.sum(2, keepdims=True), READERS.max_pos_logit
-    shares = (counts + READERS.pos_smoothing * overall) / (uses + READERS.pos_smoothing)
-    logits = np.log(shares / overall).clip(-limit, limit) * (uses >= READERS.min_pos_uses)
+    uses, limit = counts.sum(2, keepdims=True), DESCRIBERS.max_pos_logit
+    shares = (counts + DESCRIBERS.pos_smoothing * overall) / (uses + DESCRIBERS.pos_smoothing)
+    logits = np.log(shares / overall).clip(-limit, limit) * (uses >= DESCRIBERS.min_pos_uses)
     return (stored_logits(logits / _POS_STEPS) * _POS_STEPS).astype(np.int8)
 
 

@@ -1,0 +1,48 @@
+"""The scored options of several units."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Ranking(NamedTuple):
+    """The options of several units in one list: unit `i` owns `offsets[i]:offsets[i + 1]`."""
+
+    options: np.ndarray
+    owners: np.ndarray
+    offsets: np.ndarray
+    # Log-odds; after `softmax`, probabilities.
+    scores: np.ndarray
+
+    def plus(self, scores: np.ndarray) -> "Ranking":
+        return Ranking(self.options, self.owners, self.offsets, self.scores + scores)
+
+    def softmax(self) -> "Ranking":
+        """Each unit's highest log-odds must lie within ±700, the range of a float's exponent."""
+        odds = np.exp(self.scores.astype(np.float64))
+        odds /= np.bincount(self.owners, odds)[self.owners]
+        return Ranking(self.options, self.owners, self.offsets, odds)
+
+    def best_first(self) -> "Ranking":
+        """Order each unit's options by probability; ties go to the earlier."""
+        # Half a probability is less than the step between two owners, so one key sorts by both.
+        # It is nearly in order already, which makes this several times as fast as `lexsort`.
+        order = (self.owners - 0.5 * self.scores).argsort(kind="stable")
+        return Ranking(self.options[order], self.owners, self.offsets, self.scores[order])
+
+    def where(self, keep: np.ndarray) -> "Ranking":
+        kept = keep.nonzero()[0]
+        offsets = kept.searchsorted(self.offsets)
+        return Ranking(self.options[kept], self.owners[kept], offsets, self.scores[kept])
+
+    def best(self) -> np.ndarray:
+        """Return each unit's first option with the highest score, or -1 if it has none."""
+        first = self.offsets[:-1]
+        if not len(self.options):
+            return np.full(len(first), -1)
+        highest = self.scores.take(first, mode="clip")
+        np.maximum.at(highest, self.owners, self.scores)
+        winners = (self.scores == highest[self.owners]).nonzero()[0]
+        best = self.options[winners.take(winners.searchsorted(first), mode="clip")]
+        best[first == self.offsets[1:]] = -1
+        return best

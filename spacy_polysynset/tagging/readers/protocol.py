@@ -1,0 +1,43 @@
+"""What the tagger asks of whatever scores options in context.
+
+Every answer is a `Ranking` of log-odds, in any order. Only the differences between one owner's
+scores count, so log-probabilities will do. The tagger adds what translations say, and normalises.
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.lexicon import Units
+from spacy_polysynset.table.ranking import Ranking
+from spacy_polysynset.tagging.text import RunningText
+
+
+class Reading(Protocol):
+    """What a reader made of some units. It keeps whatever its answers share."""
+
+    def members(self) -> Ranking:
+        """Score some of each unit's members, at least one. A member of synset 0 is "no sense"."""
+
+    def concepts(self, members: np.ndarray) -> Ranking:
+        """Score each unit's concepts, if any, given that it is the one of `members` in its place.
+
+        The options are places in `table.concepts.ilis`. A table without concepts is never asked.
+        """
+
+    def translations(self, unit: int, members: np.ndarray, target: LanguagePart) -> Ranking | None:
+        """Score the members of `target` that translate each of some members of one unit.
+
+        `unit` is a place among the units read. None means no knowledge of this pair of languages.
+        """
+
+
+class Reader(Protocol):
+    """Reads the texts of one language of one table. Threads may share it."""
+
+    # Whether it needs `RunningText.unknown`, which takes time to fill.
+    reads_unknown_words: bool
+
+    def read(self, text: RunningText, units: Units) -> Reading:
+        """`units` are in the text's order, and each has members. There may be none."""
