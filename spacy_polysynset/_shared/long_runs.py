@@ -34,7 +34,7 @@ def make_doc(nlp: "Language", text: str) -> "Doc":
     tokenise = type(nlp).make_doc
     if max(map(len, text.split()), default=0) <= _SHORT:
         return tokenise(nlp, text)
-    pieces, visible, done = [], [], 0
+    pieces, visible, done = [], list[str](), 0
     for start, end in _costly_parts(text, nlp.tokenizer):
         pieces += [piece.span() for piece in _PIECE.finditer(text, start, end)]
         visible += text[done:start], " " * (end - start)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from spacy_polysynset._shared.overwriting import check_output
 from spacy_polysynset._shared.progress import stderr, track
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.cli import options
@@ -61,6 +62,7 @@ def align(
         raise PolysynsetError("--model trains nothing for --save to keep. Give only one of them.")
     if save:
         check_replaceable(save)
+        check_output(save, [source, target])
     paths, threads = (source, target), threads or available_cores()
     aligner = Aligner.load(model) if model else None
     languages = _languages(paths, langs, aligner.languages if aligner else ())

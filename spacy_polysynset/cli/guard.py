@@ -12,8 +12,8 @@ from spacy_polysynset._shared.table_files import table_files
 
 Command = Callable[..., None]
 
-# The parameters that name what is written. Any other path that a command is given is an input.
-_OUTPUTS = {"output", "save", "unlabelled", "write_corpus"}
+# The parameters that name a file to write results to. Any other path counts as an input.
+_OUTPUTS = {"output", "unlabelled", "write_corpus"}
 
 
 def sparing_inputs(command: Command, also_reads: Callable[[], Iterable[Path]] = list) -> Command:

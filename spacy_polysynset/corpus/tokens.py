@@ -58,7 +58,7 @@ class Tokenizer:
         self._by_chunk = isinstance(nlp.tokenizer, RuleTokenizer)
         if isinstance(nlp.tokenizer, RuleTokenizer):
             # Shapes, norms and flags take as long as the tokenising, and are not needed.
-            nlp.vocab.lex_attr_getters = {}
+            nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
             self._has_own_rules = is_customised(language)
             self._special_cases = nlp.tokenizer.rules
             self._loose_marks = {mark for mark in ",.;:?" if len(self._spacy(f"xyzw{mark}")) == 2}
@@ -120,7 +120,9 @@ class Tokenizer:
                 tokens.append(text[start:end])
 
     def _encode_whole(self, text: str) -> list[int]:
-        doc = self._spacy(" ".join(text.split())) if text else []
+        if not text:
+            return []
+        doc = self._spacy(" ".join(text.split()))
         return [
             self._form_id(token.text) << 1 | bool(token.whitespace_ or token.i == len(doc) - 1)
             for token in doc

@@ -77,7 +77,7 @@ def mode(path):
 )
 def test_an_input_is_never_an_output(line):
     before = contents()
-    with pytest.raises(PolysynsetError, match="Choose another output"):
+    with pytest.raises(PolysynsetError, match="Choose another"):
         run(line)
     assert contents() == before
 
