@@ -37,5 +37,5 @@ def test_a_second_process_starts_though_sys_path_holds_a_path_object(tmp_path, m
     monkeypatch.setattr(sys, "path", [*sys.path, tmp_path])
     rows = [Row({"en": "The bank.", "de": "Das Ufer."}, "c", 1)]
     with closing(RowTokenizer(max_length=10, processes=2)) as texts:
-        list(texts.encode([rows], ["en", "de"], is_large=True))
+        list(texts.tokenise([rows], ["en", "de"], is_large=True))
     assert texts.forms["de"] == ["Das", "Ufer", "."]
