@@ -68,18 +68,18 @@ class Tokenizer:
         self._split_apostrophe = re.compile(pattern) if pattern else None
 
     def encode(self, texts: Iterable[str]) -> Ragged:
-        return self.encode_spaced(texts)[0]
+        return self.tokenise(texts)[0]
 
-    def encode_spaced(self, texts: Iterable[str]) -> tuple[Ragged, np.ndarray]:
+    def tokenise(self, texts: Iterable[str]) -> tuple[Ragged, np.ndarray]:
         """Return the form ids of each text, and whether a space follows each token."""
         texts = list(map(self._detokenise, texts))
         if self._by_chunk:
-            codes = self._encode_chunks(texts)
+            codes = self._tokenise_chunks(texts)
         else:
-            codes = Ragged.from_lists(list(map(self._encode_whole, texts)))
+            codes = Ragged.from_lists(list(map(self._tokenise_whole, texts)))
         return Ragged(codes.values >> 1, codes.offsets), (codes.values & 1).astype(bool)
 
-    def _encode_chunks(self, texts: list[str]) -> Ragged:
+    def _tokenise_chunks(self, texts: list[str]) -> Ragged:
         distinct, chunks = split_chunks(texts)
         known = self._chunk_codes
         if len(known) > _MAX_CACHED_CHUNKS:
@@ -119,7 +119,7 @@ class Tokenizer:
             else:
                 tokens.append(text[start:end])
 
-    def _encode_whole(self, text: str) -> list[int]:
+    def _tokenise_whole(self, text: str) -> list[int]:
         if not text:
             return []
         doc = self._spacy(" ".join(text.split()))

@@ -47,9 +47,7 @@ class _Tokenizers:
             stop_words = sorted(language_class(language).Defaults.stop_words)
         tokenizer, hasher = self._by_language[language]
         known, limit = len(tokenizer.forms), self._max_length * _MAX_CHARACTERS_PER_TOKEN
-        sentences, spaces = tokenizer.encode_spaced(
-            text if len(text) <= limit else "" for text in texts
-        )
+        sentences, spaces = tokenizer.tokenise(text if len(text) <= limit else "" for text in texts)
         too_long = sentences.lengths > self._max_length
         count = int(too_long.sum()) + sum(len(text) > limit for text in texts)
         keep = (~too_long).repeat(sentences.lengths)
