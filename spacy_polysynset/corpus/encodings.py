@@ -71,8 +71,12 @@ def choose_encoding(file: InputFile, block: bytes, declared: str | None) -> str 
     import chardet
 
     # It judges by the start of its input, so long runs of ASCII give way to their outer words.
-    sample = _LONG_ASCII.sub(lambda run: run[0][:10] + b" " + run[0][-10:], block)
+    sample = block if b"\0" in block else _LONG_ASCII.sub(_outer_words, block)
     guess = chardet.detect(sample, max_bytes=len(sample), include_encodings=_IN_USE)["encoding"]
     if guess:
         guesses.info("%s is read as %s.", file, guess)
     return guess
+
+
+def _outer_words(run: re.Match[bytes]) -> bytes:
+    return run[0][:10] + b" " + run[0][-10:]

@@ -21,6 +21,7 @@ _GETTEXT_SCRIPTS = {"latin": "Latn", "cyrillic": "Cyrl"}
 _PAIR = re.compile(
     r"(?<![^\W_])([a-z]{2,3}(?:_[A-Z]{2})?)[-_2]([a-z]{2,3}(?:_[A-Z]{2})?)(?![^\W_])"
 )
+_BEYOND_LATIN = re.compile("[\u0370-\u1dff\u2c00-\ud7ff]")
 _COMPRESSION = re.compile(r"\.(gz|xz|bz2)$", re.IGNORECASE)
 
 
@@ -89,6 +90,11 @@ def _from_name(text: str) -> str | None:
 
 def _named(category: str, name: str) -> str | None:
     return name_to_code(category, name, "en") or name_to_code(category, name, "und")
+
+
+def is_beyond_latin(text: str) -> bool:
+    """Whether a text has characters of another script than Latin."""
+    return bool(_BEYOND_LATIN.search(text))
 
 
 def uncompressed(name: str) -> str:

@@ -113,6 +113,12 @@ class _Finder:
             if (is_note or is_other) and not formats.format_of_suffix(file.suffix):
                 self._pass_over(file)
                 continue
+            if refusal := formats.refusal(file, self.options):
+                if file.named:
+                    raise refusal
+                self.doubts.append(refusal)
+                self._pass_over(file)
+                continue
             kind = self._kind(file) or "lines"
             if language and kind in formats.SIDE_READERS:
                 groups[kind, stem, _corpus_name(stem)].append(file)
@@ -138,8 +144,7 @@ class _Finder:
     def _read_file(self, file: InputFile, by_position: bool) -> Corpus | None:
         options = self.options
         kind = self._kind(file) or formats.format_of_content(file, options)
-        # A TMX always names its languages, and is read sooner for knowing which are wanted.
-        if not by_position and kind != "tmx":
+        if not by_position:
             options = options.model_copy(update={"langs": ()})
         if not kind or kind in formats.SIDE_READERS:
             language = _language_and_stem(file)[0]
@@ -153,6 +158,8 @@ class _Finder:
                 raise
             self.doubts.insert(0, error)
             return None
+        if read_chosen := corpus.read_chosen:
+            corpus.read = lambda skipped: read_chosen(skipped, self.options.langs)
         self.one_row_a_line &= kind == "bitext"
         name = split_pair(corpus.name)[1]
         language, stem = split_name(name + ".txt")
@@ -163,8 +170,6 @@ class _Finder:
     def _pair_up(self, files: list[InputFile]) -> Corpus:
         """Make one corpus of the files that the user gave and that found no partner by name."""
         languages = [_language_and_stem(file)[0] for file in files]
-        if files[0].suffix in ("xls", "ods"):
-            raise CorpusError(f"{files[0]}: save the spreadsheet as .xlsx or .csv first.")
         if len(files) == 1:
             raise CorpusError(
                 f"{files[0]}: found no translation in this file or beside it. Give one file per "

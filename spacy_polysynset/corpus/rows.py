@@ -1,7 +1,7 @@
 """What every reader yields."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -50,6 +50,8 @@ class Corpus:
     passed_over: Counter[str] = field(default_factory=Counter)
     # Reason -> count, with `passed_over`. Complete once `rows()` has been run through.
     skipped: Counter[str] = field(default_factory=Counter)
+    # A quicker `read`, if the format has one, that may leave out all but the given languages.
+    read_chosen: Callable[[Counter[str], Collection[str]], Iterator[Row]] | None = None
 
     def rows(self) -> Iterator[Row]:
         """Stream the rows from the start."""

@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from spacy_polysynset._shared.words import base_language, has_letter
 from spacy_polysynset.corpus.formats import delimited, jsonl
-from spacy_polysynset.corpus.formats.columns import SAMPLE_ROWS, Record, label_columns
+from spacy_polysynset.corpus.formats.column_languages import label_columns
+from spacy_polysynset.corpus.formats.columns import SAMPLE_ROWS, Record, column_of
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import guess_language
-from spacy_polysynset.corpus.lines import first_lines, read_lines
+from spacy_polysynset.corpus.lines import first_lines
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.errors import CorpusError
 
@@ -50,7 +52,7 @@ class TextColumn:
         names = self._grid.names
         rows = [cells for _, cells in islice(self._grid.records(), SAMPLE_ROWS)]
         values = [[cells[k] for cells in rows] for k in range(len(names))]
-        languages = label_columns(names, values, options)
+        languages = label_columns(names, partial(column_of, rows), options)
         found = _named(names, wanted) if wanted else _likeliest(names, values, languages, language)
         if len(found) != 1:
             listed = ", ".join(name or str(k) for k, name in enumerate(names, 1))
@@ -134,7 +136,7 @@ def _cell(value: object) -> str:
 
 def _delimited_grid(file: InputFile, options: ReadOptions, wanted: str | None) -> _Grid:
     head = first_lines(file, options.encoding, SAMPLE_ROWS)
-    samples = {mark: list(delimited.records(head, mark, 0)) for mark in (_ONE_COLUMN, *"\t;,|")}
+    samples = {mark: delimited.sample_records(head, mark) for mark in (_ONE_COLUMN, *"\t;,|")}
     if not samples[_ONE_COLUMN]:
         raise CorpusError(f"{file}: the file is empty.")
 
@@ -150,11 +152,8 @@ def _delimited_grid(file: InputFile, options: ReadOptions, wanted: str | None) -
     start, names = header or (0, [""] * len(samples[separator][0][1]))
 
     def records() -> Iterator[Record]:
-        lines, width = read_lines(file, options.encoding), len(names)
-        for line, cells in delimited.records(lines, separator, width):
-            if line > start:
-                delimited.check_width(file, (line, cells), width, separator)
-                yield line, cells + [""] * (width - len(cells))
+        for line, cells in delimited.checked_records(file, options, separator, len(names), start):
+            yield line, cells + [""] * (len(names) - len(cells))
 
     top = sum(line <= start for line, _ in samples[separator])
     return _Grid([name.strip() for name in names], records, top - _names_text(names, wanted))

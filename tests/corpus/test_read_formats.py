@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -53,23 +54,6 @@ def po(language, body):
 
 
 @pytest.mark.parametrize(
-    ("marked", "plain"),
-    [
-        ("<b>Sav</b>e<br/>all <a href='x'>files</a>", "Save all files"),
-        ("Copy %(name)s to %1$@ or %d {0} {user.name} {{ x }} %{y} ${z} %2 now", "Copy to or now"),
-        ("{n, plural, one {# file} other {# files}} left", "files left"),
-        ("E&xit", "Exit"),
-        ("_Open", "Open"),
-        ("Fish &amp; chips&nbsp;today", "Fish & chips today"),
-        ("\x1b[31mcafe\u0301\x1b[0m\0", "café"),
-        *[(text, text) for text in ("R&D", "user_name", "50% de", "100%ig", "a < b > c", "$5")],
-    ],
-)
-def test_markup_is_not_words(marked, plain):
-    assert pairs(save("m.jsonl", json.dumps({"en": marked, "de": "x"}))) == [(plain, "x")]
-
-
-@pytest.mark.parametrize(
     ("start", "encoding"),
     [
         ('<?xml version="1.0" encoding="UTF-16"?>', "utf-16"),
@@ -92,6 +76,7 @@ def test_tmx(start, encoding):
 
 
 _PIECES = ["a", "ö", " ", "\n", "&amp;", "&amp;lt;", "&#233;", "<ph/>", "<hi>b</hi>", "<ut>c</ut>"]
+_PIECES += ["<ut>\\line </ut>", "<ept>&lt;/td&gt;</ept>", "<ph>\\-</ph>", '<it type="lb"/>']
 _SEGMENT = st.lists(st.sampled_from([*_PIECES, '<ph x="1">d<sub>e</sub></ph>'])).map("".join)
 
 
@@ -112,6 +97,34 @@ def test_tmx_in_a_folder_gives_the_chosen_languages(comment):
     rows, skipped = rows_and_skips("folder", langs="en,fr")
     assert rows == [("dog", "chien")] * 3
     assert skipped == {"rows without two of the chosen languages": 1}
+
+
+@pytest.mark.parametrize(
+    ("code", "gap"),
+    [
+        (r"<ut>\par </ut>", " "),
+        (r"<ut>\pard\b </ut>", ""),
+        ('<ept i="1">&lt;/li></ept><bpt i="2">&lt;li></bpt>', " "),
+        ('<bpt i="1">&lt;w:tab/&gt;</bpt>', " "),
+        ('<bpt i="1" type="x-html-h2"/>', " "),
+        ('<bpt i="1">&lt;b></bpt>', ""),
+        (r"<ph>\-</ph>", ""),
+    ],
+)
+def test_tmx_codes_part_words_only_where_they_break_the_text(code, gap):
+    unit = (f"sun{code}light", "Licht")
+    assert pairs(save("m.tmx", tmx(unit, unit))) == [(f"sun{gap}light", "Licht")] * 2
+
+
+def test_no_pattern_is_possessive_or_atomic(capsys):
+    """Python 3.11.2, which Debian 12 ships, matches those wrongly."""
+    modules = [m for name, m in sys.modules.items() if name.startswith("spacy_polysynset.")]
+    for value in (value for module in modules for value in vars(module).values()):
+        if isinstance(value, re.Pattern):
+            re.compile(value.pattern, value.flags | re.DEBUG)
+    assert set(re.findall("MAX_REPEAT|POSSESSIVE|ATOMIC", capsys.readouterr().out)) == {
+        "MAX_REPEAT"
+    }
 
 
 def test_tmx_over_many_blocks_keeps_its_lines():

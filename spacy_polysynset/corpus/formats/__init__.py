@@ -17,6 +17,7 @@ from spacy_polysynset.corpus.formats import (
     jsonl,
     po,
     tmx,
+    unread,
     xliff,
     xlsx,
 )
@@ -39,9 +40,7 @@ readers.register("xlsx", func=xlsx.read_xlsx)
 # Formats that have one file per language.
 SIDE_READERS = {"lines": aligned.read_aligned, "conllu": conllu.read_conllu}
 # Extensions of files that lie beside corpora, often with a language in their path.
-NOT_CORPORA = re.compile(
-    "mo|pot|pyc?|js|css|html?|md|rst|pdf|docx?|xls|ods|png|jpg|svg|ids|ya?ml|properties|strings"
-)
+NOT_CORPORA = re.compile("pot|pyc?|js|css|html?|md|rst|pdf|docx?|png|jpg|svg|ids")
 
 _SUFFIXES = {
     **dict.fromkeys(["xlf", "sdlxliff", "mqxliff", "mxliff"], "xliff"),
@@ -50,7 +49,7 @@ _SUFFIXES = {
 _OPENINGS = {
     "tmx": re.compile(r"<tmx[\s>]"),
     "xliff": re.compile(r"<(\w+:)?xliff[\s>]"),
-    "po": re.compile(r'^msgid\s+"', re.MULTILINE),
+    "po": re.compile(r'^msgid\s*"', re.MULTILINE),
     "giza": re.compile(r"\A# Sentence pair"),
     "conllu": re.compile(r"^1(\t[^\t\n]+){9}$", re.MULTILINE),
     "jsonl": re.compile(r'\A[\s\[]*\{\s*"'),
@@ -82,14 +81,30 @@ def format_of_suffix(suffix: str) -> str | None:
     return suffix if _is_format(suffix) else _SUFFIXES.get(suffix)
 
 
-def format_of_content(file: InputFile, options: ReadOptions) -> str | None:
-    """Return the format that the start of a file shows, if it shows one."""
+def refusal(file: InputFile, options: ReadOptions) -> CorpusError | None:
+    """Return the error for a file in a format that has no reader."""
+    claimed = format_of_suffix(file.suffix)
+    if options.format or claimed not in (None, "csv", "tsv"):
+        return None
+    kind = unread.unread_suffix(file)
+    if not kind:
+        head = _head(file, options)
+        kind = unread.unread_opening(head, not any(o.search(head) for o in _OPENINGS.values()))
+    return unread.unread(file, kind) if kind else None
+
+
+def _head(file: InputFile, options: ReadOptions) -> str:
     try:
-        head = next(read_text(file, options.encoding))[:20_000]
+        return next(read_text(file, options.encoding))[:20_000]
     except CorpusError:
         if file.named:
             raise
-        return None
+        return ""
+
+
+def format_of_content(file: InputFile, options: ReadOptions) -> str | None:
+    """Return the format that the start of a file shows, if it shows one."""
+    head = _head(file, options)
     for name, opening in _OPENINGS.items():
         if opening.search(head):
             return name

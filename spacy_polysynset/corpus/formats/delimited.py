@@ -1,24 +1,23 @@
 """CSV and TSV, with a column per language."""
 
 import csv
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from spacy_polysynset.corpus.formats.columns import SAMPLE_ROWS, Record, find_header, find_layout
+from spacy_polysynset.corpus.formats.quoting import MAX_CELL_LINES, split_records
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.lines import first_lines, read_lines
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.errors import CorpusError
 
-MAX_CELL_LINES = 200
-
 
 def read_delimited(file: InputFile, options: ReadOptions) -> Corpus:
     """Read a table whose cells are parted by tabs, semicolons, commas or bars."""
     head = first_lines(file, options.encoding, SAMPLE_ROWS + MAX_CELL_LINES)
-    samples = {mark: list(islice(records(head, mark, 0), SAMPLE_ROWS)) for mark in "\t;,|"}
+    samples = {mark: sample_records(head, mark) for mark in "\t;,|"}
 
     def fit(mark: str) -> tuple[bool, float]:
         widths = Counter(len(cells) for _, cells in samples[mark] if len(cells) > 1)
@@ -34,66 +33,42 @@ def read_delimited(file: InputFile, options: ReadOptions) -> Corpus:
         width = Counter(len(cells) for _, cells in samples[separator]).most_common(1)[0][0]
         width = max(width, max(layout.columns) + 1)
 
-    def checked() -> Iterator[Record]:
-        lines = read_lines(file, options.encoding)
-        for line, cells in records(lines, separator, width):
-            if len(cells) > width and line > layout.header:
-                check_width(file, (line, cells), width, separator)
-            yield line, cells
+    is_spaced = any(name.startswith(" ") for name in layout.names[1:])
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
-        return layout.rows(checked(), str(file), skipped)
+        records = checked_records(file, options, separator, width, layout.header, is_spaced)
+        return layout.rows(records, str(file), skipped)
 
     return Corpus(file.stem, [file.path], languages, read, passed_over=layout.passed_over)
 
 
-def check_width(file: InputFile, record: Record, width: int, separator: str) -> None:
-    line, cells = record
-    if "".join(cells[width:]).strip():
-        raise CorpusError(
-            f"{file}:{line}: found {len(cells)} cells where {width} were expected. "
-            f"Put quotes around a text that holds {separator!r}."
-        )
+def sample_records(lines: Iterable[str], separator: str) -> list[Record]:
+    """Return the first rows that are not blank, to judge a separator by."""
+    return [record for record, _ in islice(split_records(lines, separator), SAMPLE_ROWS)]
 
 
-def records(lines: Iterable[str], separator: str, width: int) -> Iterator[Record]:
-    """Yield the rows that are not blank.
-
-    Spreadsheets quote cells, while corpora in TSV leave a sentence's own quotation marks bare.
-    Quotes count as quoting only where they are well formed, so a stray one swallows no rows.
-    """
-    numbered = enumerate(lines, 1)
-    put_back: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
-
-    def following(line: str) -> Iterator[str]:
-        yield line + "\n"
-        while len(taken) < MAX_CELL_LINES and (more := take()):
-            taken.append(more)
-            yield more[1] + "\n"
-
-    def take() -> tuple[int, str] | None:
-        return put_back.popleft() if put_back else next(numbered, None)
-
-    while current := take():
-        number, line = current
-        cells = line.split(separator)
-        if '"' in line:
-            parser = csv.reader(
-                following(line), delimiter=separator, skipinitialspace=True, strict=True
+def checked_records(
+    file: InputFile,
+    options: ReadOptions,
+    separator: str,
+    width: int,
+    header: int,
+    is_spaced: bool = False,
+) -> Iterator[Record]:
+    """Yield the rows below the line `header`, and stop at one that may be split wrongly."""
+    lines = read_lines(file, options.encoding)
+    for (line, cells), is_doubtful in split_records(lines, separator, width, is_spaced):
+        if line <= header:
+            continue
+        if is_doubtful and width > 1:
+            raise CorpusError(
+                f"{file}:{line}: a quotation mark is stray, or opens a cell of over "
+                f"{MAX_CELL_LINES} lines or {csv.field_size_limit():,} characters. In a quoted "
+                'cell, write each " twice; and keep a cell that looks like rows on one line.'
             )
-            try:
-                quoted = next(parser)
-            except csv.Error:
-                quoted = []
-            # Lines that are each a whole row of TSV are not one cell with line breaks.
-            whole_rows = taken and all(
-                text.count("\t") == len(cells) - 1 >= max(width - 1, 1) for _, text in taken
+        if len(cells) > width and "".join(cells[width:]).strip():
+            raise CorpusError(
+                f"{file}:{line}: found {len(cells)} cells where {width} were expected. "
+                f"Put quotes around a text that holds {separator!r}."
             )
-            if quoted and not whole_rows:
-                cells = quoted
-            else:
-                put_back.extendleft(reversed(taken))
-            taken.clear()
-        if "".join(cells).strip():
-            yield number, cells
+        yield line, cells

@@ -4,42 +4,43 @@ import gettext
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from itertools import islice
 
 from spacy_polysynset._shared.words import base_language
+from spacy_polysynset.corpus.formats.keys import KEYED, are_keyed, is_key
+from spacy_polysynset.corpus.formats.po_syntax import Entry, read_entries
 from spacy_polysynset.corpus.formats.sides import target_language
 from spacy_polysynset.corpus.inputs import InputFile
-from spacy_polysynset.corpus.languages import language_of_file, language_of_folder, parse_language
-from spacy_polysynset.corpus.lines import read_lines
-from spacy_polysynset.corpus.markup import plain_texts
+from spacy_polysynset.corpus.languages import (
+    is_beyond_latin,
+    language_of_file,
+    language_of_folder,
+    parse_language,
+)
+from spacy_polysynset.corpus.markup import Hints, plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import FUZZY, UNTRANSLATED, Corpus, Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
 
-MAX_STRING_CHARS = 200_000
-
-_STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d{1,2}\])?|)\s*"(.*)"')
-_ESCAPE = re.compile(r"\\([0-7]{1,3}|x[\da-fA-F]{1,2}|.)")
-_ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
-
-
-@dataclass
-class _Entry:
-    line: int = 0
-    # Why the entry is left out, if it is.
-    flaw: str = ""
-    strings: dict[str, str] = field(default_factory=dict)
+_SAMPLE_ENTRIES = 200
+# GNOME's and KDE's entries for the translators' names.
+_CREDITS = re.compile(r"translator[-_ ]credits$|(?:_: )?(?:NAME|EMAIL) OF TRANSLATORS")
+_PRINTF_FLAGS = {f"{name}-format" for name in ("c", "objc", "python", "php", "perl", "javascript")}
+_BRACE_FLAGS = {f"{name}-format" for name in ("python-brace", "perl-brace", "csharp", "java")}
+# About half of all English messages of several words have one of these.
+_ENGLISH = re.compile(r"(?i)\b(?:the|and|you|your|not|with|this|that|for|are|be|from|to|cannot)\b")
+_MIN_TELLING = 10
 
 
 def read_po(file: InputFile, options: ReadOptions) -> Corpus:
     """Read the finished translations of a catalogue. A plural gives a row for each number."""
-    first = next(_entries(file, options), None)
-    if not first:
+    sample = list(islice(read_entries(file, options.encoding), _SAMPLE_ENTRIES))
+    if not sample:
         raise UnknownLayoutError(f"{file}: the catalogue is empty.")
-    fields = "" if first.strings.get("msgid") else first.strings.get("msgstr", "")
-    header = dict(re.findall(r"^([\w-]+): *(.*)", fields, re.MULTILINE))
-    source = options.source_lang or parse_language(header.get("X-Source-Language", "")) or "en"
-    target = parse_language(header.get("Language", "")) or target_language(file, source, options)
+    headers = (entry for entry in read_entries(file, options.encoding) if entry.is_header)
+    header = _fields(next(headers, Entry()))
+    source = _source_language(file, header, sample, options)
+    target = parse_language(header.get("language", "")) or target_language(file, source, options)
     # Catalogues in pt_BR/ often say just "pt".
     in_path = language_of_file(file.path) or language_of_folder(file.path)
     if in_path and base_language(in_path) == target:
@@ -48,24 +49,96 @@ def read_po(file: InputFile, options: ReadOptions) -> Corpus:
         raise UnknownLayoutError(
             f"{file}: msgid and msgstr are both {source}. Name the msgids' with --source-lang."
         )
-    plural_forms = _plural_forms(header.get("Plural-Forms", ""))
+    plural_forms = _plural_forms(header.get("plural-forms", ""))
+    usual = Hints(access_marker=header.get("x-accelerator-marker", ""))
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(file)
-        for entry in _entries(file, options):
+        for entry in read_entries(file, options.encoding):
             strings = entry.strings
-            if strings.get("msgid") == "" and "msgctxt" not in strings:
+            if entry.is_header:
+                _check_same_language(entry, target, file)
                 continue
             forms = plural_forms if "msgid_plural" in strings else {"msgid": "msgstr"}
-            pairs = [(strings.get(k), strings[v]) for k, v in forms.items() if strings.get(v)]
-            if entry.flaw or not pairs:
-                skipped[entry.flaw or UNTRANSLATED] += 1
+            pairs = [(strings.get(k, ""), strings[v]) for k, v in forms.items() if strings.get(v)]
+            if flaw := _flaw(entry, pairs):
+                skipped[flaw] += 1
                 continue
+            hints = _hints(entry, usual) if entry.flags or "msgid_plural" in strings else usual
+            context = strings.get("msgctxt", "")
             for text, translation in pairs:
-                if texts := plain_texts({source: text or "", target: translation}, skipped):
-                    yield Row(texts, origin, entry.line, context=strings.get("msgctxt", ""))
+                if texts := plain_texts({source: text, target: translation}, skipped, hints):
+                    yield Row(texts, origin, entry.line, context=context)
 
     return Corpus(file.stem, [file.path], [source, target], read, source)
+
+
+def _fields(header: Entry) -> dict[str, str]:
+    lines = (line.partition(":") for line in header.strings.get("msgstr", "").split("\n"))
+    return {name.strip().lower(): value.strip() for name, _, value in lines}
+
+
+def _source_language(
+    file: InputFile, header: dict[str, str], sample: list[Entry], options: ReadOptions
+) -> str:
+    """Return the language of the msgids, unless they are keys or it is in doubt."""
+    pairs = [
+        (strings["msgid"], strings["msgstr"])
+        for strings in (entry.strings for entry in sample)
+        if strings.get("msgid") and strings.get("msgstr")
+    ]
+    if "x-crowdin-sourcekey" in header or (not options.source_lang and are_keyed(pairs)):
+        raise UnknownLayoutError(
+            f"{file}: the msgids are keys, not text, and such catalogues cannot be read. "
+            "Export the translations as XLIFF or TMX."
+        )
+    if named := options.source_lang or parse_language(header.get("x-source-language", "")):
+        return named
+    telling = [text for text, _ in pairs if _shows_its_language(text)]
+    english = sum(bool(_ENGLISH.search(text)) for text in telling)
+    if len(telling) >= max(_MIN_TELLING, len(pairs) / 5) and english * 20 < len(telling):
+        raise UnknownLayoutError(
+            f"{file}: the msgids do not look English. Name their language with --source-lang."
+        )
+    return "en"
+
+
+def _shows_its_language(text: str) -> bool:
+    """Whether a text is a phrase rather than a name, or is in another script than English."""
+    return sum(word.isalpha() and word.islower() for word in text.split()) > 2 or is_beyond_latin(
+        text
+    )
+
+
+def _check_same_language(header: Entry, target: str, file: InputFile) -> None:
+    language = parse_language(_fields(header).get("language", "")) or target
+    if base_language(language) != base_language(target):
+        raise CorpusError(
+            f"{file}:{header.line}: a second header names {language}, not {target}. "
+            "Give each catalogue a file of its own."
+        )
+
+
+def _flaw(entry: Entry, pairs: list[tuple[str, str]]) -> str | None:
+    """Return why an entry is left out, if it is."""
+    if entry.is_obsolete:
+        return "obsolete entries"
+    if "fuzzy" in entry.flags:
+        return FUZZY
+    if not pairs:
+        return UNTRANSLATED
+    if _CREDITS.match(pairs[0][0]) or _CREDITS.match(entry.strings.get("msgctxt", "")):
+        return "translators' credits"
+    return KEYED if is_key(*pairs[0]) else None
+
+
+def _hints(entry: Entry, usual: Hints) -> Hints:
+    printf, sigils = None, ""
+    for flag in entry.flags:
+        if flag.removeprefix("no-") in _PRINTF_FLAGS:
+            printf = printf or flag in _PRINTF_FLAGS
+        sigils += "{" * (flag in _BRACE_FLAGS) + "$" * (flag == "sh-format")
+    return Hints(printf, sigils, usual.access_marker, entry.strings.get("msgid_plural", ""))
 
 
 def _plural_forms(rule: str) -> dict[str, str]:
@@ -76,37 +149,3 @@ def _plural_forms(rule: str) -> dict[str, str]:
     except (ValueError, ArithmeticError):
         one, many = 0, 1
     return {"msgid": f"msgstr[{one}]", "msgid_plural": f"msgstr[{many}]"}
-
-
-def _entries(file: InputFile, options: ReadOptions) -> Iterator[_Entry]:
-    entry, keyword = _Entry(), ""
-    for number, line in enumerate(map(str.strip, read_lines(file, options.encoding)), 1):
-        if not line:
-            continue
-        if keyword.startswith("msgstr") and line.startswith(("#", "msgid", "msgctxt")):
-            yield entry
-            entry, keyword = _Entry(), ""
-        if line[0] == "#":
-            if line.startswith("#,") and "fuzzy" in line:
-                entry.flaw = FUZZY
-            elif re.match(r"#~\s*msgid\s", line):
-                yield _Entry(number, "obsolete entries")
-                entry = _Entry()
-            continue
-        match = _STRING.fullmatch(line)
-        if not match or not (match[1] or keyword) or match[1] in entry.strings:
-            raise CorpusError(f'{file}:{number}: expected a PO line such as msgstr "text".')
-        keyword, entry.line = match[1] or keyword, entry.line or number
-        text = entry.strings.get(keyword, "") + _ESCAPE.sub(_unescape, match[2])
-        if len(text) > MAX_STRING_CHARS:
-            raise CorpusError(f"{file}:{number}: a string is over {MAX_STRING_CHARS:,} characters.")
-        entry.strings[keyword] = text
-    if keyword:
-        yield entry
-
-
-def _unescape(escape: re.Match[str]) -> str:
-    code = escape[1]
-    if code[0] in "01234567":
-        return chr(int(code, 8))
-    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)

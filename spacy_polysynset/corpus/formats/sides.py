@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from importlib import import_module
 
+from spacy_polysynset._shared.pipelines import language_class
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import (
@@ -67,8 +67,5 @@ def target_language(file: InputFile, source: str, options: ReadOptions) -> str:
 
 
 def _stop_words(words: list[str], language: str) -> int:
-    try:
-        stop_words = import_module(f"spacy.lang.{base_language(language)}.stop_words").STOP_WORDS
-    except ImportError:
-        return 0
+    stop_words = language_class(language).Defaults.stop_words
     return sum(word in stop_words for word in words)

@@ -2,18 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
+from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from spacy_polysynset._shared.words import base_language
-from spacy_polysynset.corpus.formats.xmlunits import (
-    FORMATTING_CODES,
-    STANDALONE_CODES,
-    UnitParser,
-    inline_text,
-    scan,
-    xml_blocks,
-)
+from spacy_polysynset.corpus.formats.inline_codes import CODES, gap_for, inline_text
+from spacy_polysynset.corpus.formats.xmlunits import UnitParser, scan, xml_blocks
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import parse_language
 from spacy_polysynset.corpus.lines import read_text
@@ -21,24 +16,23 @@ from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import NOT_CHOSEN, Corpus, Row, UnknownLayoutError
 
-_VARIANT = re.compile(r"""tuv\s++(?:[^\s<>]++\s++){0,50}?(?:xml:lang|lang)\s*+=\s*["']([^"'<>]*)""")
+_VARIANT = re.compile(r"""tuv\s+(?:[^\s<>]+\s+){0,50}?(?:xml:lang|lang)\s*=\s*["']([^"'<>]*)""")
 _SOURCE = re.compile(r"""srclang\s*=\s*["']([^"']*)""")
 
-_NOTES = r"\s*+(?:(?:<(?:prop|note)\b[^<]*+</(?:prop|note)>|<!--[^<>]*-->)\s*+)*+"
+# No two neighbouring pieces of these patterns match the same character, so they take linear time.
+_NOTES = r"\s*(?:(?:<(?:prop|note)\b[^<]*</(?:prop|note)>|<!--[^<>]*-->)\s*)*"
 # The start of a <tu> as tools write it, after the space that leads to it.
-_START = re.compile(rf"({_NOTES})<tu(?:\s[^<>]*+)?>{_NOTES}")
+_START = re.compile(rf"({_NOTES})<tu(?:\s[^<>]*)?>{_NOTES}")
 # The language and segment of one <tuv> as tools write it; or else, all that is left.
 _ORDINARY = re.compile(
-    rf"""<tuv\s++(?:[\w:-]++="[^"]*+"\s++)*?(?:xml:lang|lang)="([\w-]++)"[^<>]*+>{_NOTES}
-    <seg>([^<]*+(?:<(?![!?]|/?seg)[^<]*+)*+)</seg>\s*+</tuv>{_NOTES}
+    rf"""<tuv\s+(?:(?!(?:xml:)?lang=)[\w:-]+="[^"]*"\s+)*(?:xml:)?lang="([\w-]+)"[^<>]*>
+    {_NOTES}
+    <seg>([^<]*(?:<(?![!?]|/?seg)[^<]*)*)</seg>\s*</tuv>{_NOTES}
     |(?s:.+)""",
     re.VERBOSE,
 )
-_FORMATTING, _STANDALONE = (
-    re.compile(
-        rf"""<({"|".join(sorted(codes))})(?:\s++[\w:-]++="[^"]*+")*+\s*+(?:/>|>[^<]*+</\1>)"""
-    )
-    for codes in (FORMATTING_CODES, STANDALONE_CODES)
+_CODE = re.compile(
+    rf"""<({"|".join(sorted(CODES))})(?:\s+[\w:-]+="[^"<]*")*\s*(?:/>|>[^<]*</\1>)"""
 )
 _UNUSUAL_ENTITY = re.compile("&(?!amp;|lt;|gt;|quot;|apos;)")
 
@@ -57,13 +51,13 @@ def read_tmx(file: InputFile, options: ReadOptions) -> Corpus:
             f"found {', '.join(written) or 'none'}."
         )
 
-    unwanted = _unwanted(tags, options)
-
-    def read(skipped: Counter[str]) -> Iterator[Row]:
+    def read(skipped: Counter[str], wanted: Collection[str] = ()) -> Iterator[Row]:
+        unwanted = _unwanted(tags, wanted)
         units = _units(file, options.encoding, unwanted)
         return _rows(units, str(file), tags, bool(unwanted), skipped)
 
-    return Corpus(file.stem, [file.path], languages, read, _source(file, options, languages))
+    source = _source(file, options, languages)
+    return Corpus(file.stem, [file.path], languages, read, source, read_chosen=read)
 
 
 def _rows(
@@ -93,16 +87,16 @@ def _rows(
                 yield Row(texts, origin, line)
 
 
-def _unwanted(tags: dict[str, str], options: ReadOptions) -> set[str]:
+def _unwanted(tags: dict[str, str], chosen: Collection[str]) -> set[str]:
     """Return the tags whose sides need no reading. A bitext may be joined on an unwanted side."""
-    wanted = set(map(base_language, options.langs)) & set(map(base_language, tags.values()))
+    wanted = set(map(base_language, chosen)) & set(map(base_language, tags.values()))
     others = {tag for tag, language in tags.items() if base_language(language) not in wanted}
     return others if len(wanted) > 1 else set()
 
 
 def _units(file: InputFile, encoding: str | None, unwanted: Container[str]) -> Iterator[_Unit]:
     """Yield the units. Runs of ordinary ones bypass the parser, whose events cost the most."""
-    parser = UnitParser(file, {"tu"})
+    parser = UnitParser(file, lambda name, _: name == "tu")
     after_unit, line = False, 1
     for block in xml_blocks(file, encoding, end="</tu>"):
         if after_unit and (found := _ordinary_units(block, file, line, unwanted)):
@@ -154,16 +148,18 @@ def _ordinary_units(
 
 
 def _without_xml(text: str, file: InputFile, line: int) -> str:
-    if "<" in text:
-        text = _FORMATTING.sub("", text)
-    if "<" in text:
-        text = _STANDALONE.sub(" ", text)
-    if "<" in text or ("&" in text and _UNUSUAL_ENTITY.search(text)):
+    plain = _CODE.sub(lambda code: _gap_for_code(code[0]), text) if "<" in text else text
+    if "<" in plain or ("&" in plain and _UNUSUAL_ENTITY.search(plain)):
         return inline_text(fromstring(f"<seg>{text}</seg>"), file, line)
-    if "&" not in text:
-        return text
-    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
-    return text.replace("&apos;", "'").replace("&amp;", "&")
+    if "&" not in plain:
+        return plain
+    plain = plain.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
+    return plain.replace("&apos;", "'").replace("&amp;", "&")
+
+
+@lru_cache(maxsize=1024)
+def _gap_for_code(xml: str) -> str:
+    return gap_for(fromstring(xml))
 
 
 def _source(file: InputFile, options: ReadOptions, languages: list[str]) -> str | None:

@@ -1,32 +1,27 @@
-"""XLIFF 1.2 and 2.x, with Trados's sdlxliff."""
+"""XLIFF 1.2 and 2.x, with the dialects of Trados, memoQ and Phrase."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from xml.etree.ElementTree import Element
 
+from spacy_polysynset._shared.words import base_language
+from spacy_polysynset.corpus.formats.inline_codes import inline_text
+from spacy_polysynset.corpus.formats.keys import KEYED, is_key
 from spacy_polysynset.corpus.formats.sides import target_language
-from spacy_polysynset.corpus.formats.xmlunits import UnitParser, inline_text, scan
+from spacy_polysynset.corpus.formats.xliff_units import finished_pairs
+from spacy_polysynset.corpus.formats.xmlunits import Unit, UnitParser, scan
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import parse_language
 from spacy_polysynset.corpus.markup import plain_texts
 from spacy_polysynset.corpus.options import ReadOptions
-from spacy_polysynset.corpus.rows import FUZZY, UNTRANSLATED, Corpus, Row, UnknownLayoutError
-
-# A longer unit is a paragraph, which aligns better segment by segment.
-_PARAGRAPH_CHARS = 400
+from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
 
 _DECLARATION = re.compile(
-    r"""(source-language|srcLang|target-language|trgLang|<target\s[^<>]{0,200}?xml:lang)"""
+    r"""(source-language|srcLang|target-language|trgLang|target\s[^<>]{0,200}?xml:lang)"""
     r"""\s*=\s*["']([^"'<>]+)"""
 )
-_STATES = {
-    **dict.fromkeys(["new", "needs-translation", "initial"], UNTRANSLATED),
-    **dict.fromkeys(["needs-adaptation", "needs-l10n", "Draft", "RejectedTranslation"], FUZZY),
-    **{f"needs-review-{what}": FUZZY for what in ("translation", "adaptation", "l10n")},
-    "RejectedSignOff": FUZZY,
-}
-_Segment = tuple[Element | None, Element | None, str | None]
 
 
 def read_xliff(file: InputFile, options: ReadOptions) -> Corpus:
@@ -36,37 +31,40 @@ def read_xliff(file: InputFile, options: ReadOptions) -> Corpus:
         [
             language
             for name, tag in found
-            if name.startswith(k) and (language := parse_language(tag))
+            if name.endswith(names) and (language := parse_language(tag))
         ]
-        for k in (("source", "src"), ("target", "trg"), "<target")
+        for names in (("source-language", "srcLang"), ("target-language", "trgLang"), "xml:lang")
     )
     source = next(iter(sources), options.source_lang)
     if not source:
         raise UnknownLayoutError(
             f"{file}: expected XLIFF that names its source language. Give it with --source-lang."
         )
-    declared = bool(targets)
-    targets = targets or inner or [target_language(file, source, options)]
+    # Only a parse tells a unit's own target from a suggestion in <alt-trans>.
+    if set(inner) - {source, *targets} or (inner and not targets):
+        named = (
+            _target_language(unit, around, source) for _, unit, around in _units(file, options)
+        )
+        targets = list(dict.fromkeys([*targets, *filter(None, named)]))
+    targets = targets or [target_language(file, source, options)]
     languages = list(dict.fromkeys([source, *sources, *targets]))
     if len(languages) < 2:
         raise UnknownLayoutError(f"{file}: source and target are both {source}.")
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(file)
-        parser = UnitParser(file, {"trans-unit", "unit"})
-        for line, unit, around in parser.units(options.encoding):
+        for line, unit, around in _units(file, options):
             if unit.get("translate", around.get("translate")) == "no":
                 skipped["entries marked as not to be translated"] += 1
                 continue
-            target = around.get("target-language") or around.get("trgLang") or ""
-            if not declared and (element := unit.find(".//target")) is not None:
-                target = element.get("xml:lang", "")
             sides = (
                 parse_language(around.get("source-language", "")) or source,
-                parse_language(target) or targets[0],
+                _target_language(unit, around, source) or targets[0],
             )
-            for pair in _finished_pairs(unit, file, line, skipped):
-                if texts := plain_texts(dict(zip(sides, pair, strict=True)), skipped):
+            for pair in finished_pairs(unit, partial(inline_text, file=file, line=line), skipped):
+                if is_key(*pair):
+                    skipped[KEYED] += 1
+                elif texts := plain_texts(dict(zip(sides, pair, strict=True)), skipped):
                     yield Row(texts, origin, line, key=unit.get("resname") or unit.get("id", ""))
 
     return Corpus(
@@ -74,45 +72,22 @@ def read_xliff(file: InputFile, options: ReadOptions) -> Corpus:
     )
 
 
-def _finished_pairs(
-    unit: Element, file: InputFile, line: int, skipped: Counter[str]
-) -> list[tuple[str, str]]:
-    pairs = []
-    for source, target, state in _segments(unit):
-        translation = "" if target is None else inline_text(target, file, line)
-        if source is None or not translation.strip():
-            skipped[UNTRANSLATED] += 1
-        elif state in _STATES:
-            skipped[_STATES[state]] += 1
-        else:
-            pairs.append((inline_text(source, file, line), translation))
-    if len(pairs) > 1 and sum(len(text) for text, _ in pairs) <= _PARAGRAPH_CHARS:
-        return [(" ".join(text for text, _ in pairs), " ".join(text for _, text in pairs))]
-    return pairs
+def _units(file: InputFile, options: ReadOptions) -> Iterator[Unit]:
+    def is_unit(name: str, attributes: dict[str, str]) -> bool:
+        is_merged = name == "group" and attributes.get("merged-trans") == "yes"
+        return is_merged or name in ("trans-unit", "unit")
+
+    return UnitParser(file, is_unit).units(options.encoding)
 
 
-def _segments(unit: Element) -> list[_Segment]:
-    """Return each segment's source, target and state."""
-    if unit.tag == "unit":
-        return [
-            (segment.find("source"), segment.find("target"), segment.get("state"))
-            for segment in unit.findall("segment")
-        ]
+def _target_language(unit: Element, around: dict[str, str], source: str) -> str | None:
+    """Return the language that the file declares, unless the unit's target names another."""
+    declared = parse_language(around.get("target-language") or around.get("trgLang") or "")
     target = unit.find("target")
-    if target is None or unit.get("restype") == "x-gettext-domain-header":
-        return [(None, None, None)]
-    state = target.get("state")
-    if target.get("state-qualifier") == "fuzzy-match" and not state:
-        state = "Draft"
-    if unit.get("approved") == "yes":
-        state = None
-    sources, targets = _marked(unit.find("seg-source")), _marked(target)
-    if not sources or not targets:
-        return [(unit.find("source"), target, state)]
-    levels = {segment.get("id"): segment.get("conf") for segment in unit.iter("sdl:seg")}
-    return [(mark, targets.get(mid), levels.get(mid) or state) for mid, mark in sources.items()]
-
-
-def _marked(side: Element | None) -> dict[str | None, Element]:
-    marks = () if side is None else side.iter("mrk")
-    return {mark.get("mid"): mark for mark in marks if mark.get("mtype") == "seg"}
+    if target is None:
+        target = unit.find("segment/target" if unit.tag == "unit" else "trans-unit/target")
+    own = None if target is None else parse_language(target.get("xml:lang", ""))
+    # Some tools copy the source's xml:lang to the target.
+    if not own or own == source or (declared and base_language(own) == base_language(declared)):
+        return declared
+    return own

@@ -68,6 +68,11 @@ def _records(sheet: Any) -> Iterator[Record]:
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > _EXCEL_ROWS:
             raise ValueError(f"more than {_EXCEL_ROWS:,} rows")
-        cells = ["" if value is None else unescape(str(value)) for value in values]
+        cells = ["" if value is None else unescape(str(_as_number(value))) for value in values]
         if "".join(cells).strip():
             yield number, cells
+
+
+def _as_number(value: object) -> object:
+    # Excel turns a typed "WAHR" into a truth value, which must not come back as an English word.
+    return int(value) if isinstance(value, bool) else value

@@ -1,7 +1,7 @@
-"""What TMX and XLIFF share: a stream of translation units, and text with inline codes."""
+"""What TMX and XLIFF share: a stream of translation units."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from html import unescape
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -17,10 +17,6 @@ MAX_UNIT_BYTES = 2_000_000
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _BLANK_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _CONTROL_REFERENCE = re.compile(rb"&#(?:x0*(?:1?[\da-fA-F]|[fF]{3}[eEfF])|0*(?:[12]?\d|3[01]));")
-# Inline elements that hold the original file's codes, not text. The first kind is formatting,
-# which may sit inside a word; the second stands for something between words.
-FORMATTING_CODES = {"bpt", "ept", "it", "bx", "ex", "sc", "ec", "sm", "em", "ut"}
-STANDALONE_CODES = {"ph", "x", "cp"}
 
 
 Unit = tuple[int, Element, dict[str, str]]
@@ -54,8 +50,9 @@ def scan(file: InputFile, encoding: str | None, pattern: re.Pattern[str]) -> lis
 class UnitParser:
     """Builds a tree of each unit only, so that memory does not grow with the file."""
 
-    def __init__(self, file: InputFile, names: Collection[str]) -> None:
-        self.file, self.names = file, names
+    def __init__(self, file: InputFile, is_unit: Callable[[str, dict[str, str]], bool]) -> None:
+        """`is_unit` is asked with each element's local name and attributes."""
+        self.file, self.is_unit = file, is_unit
         self.ancestors: list[dict[str, str]] = [{}]
         self.ready: list[Unit] = []
         self.fed = self.parsed = 0
@@ -104,7 +101,7 @@ class UnitParser:
             self.parser.CharacterDataHandler(unescape(f"&{name};"))
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        if name.rpartition(":")[2] not in self.names:
+        if not self.is_unit(name.rpartition(":")[2], attributes):
             if len(self.ancestors) > MAX_DEPTH:
                 raise self._error(f"elements are nested over {MAX_DEPTH} deep")
             self.ancestors.append(self.ancestors[-1] | attributes)
@@ -130,17 +127,3 @@ class UnitParser:
 
     def _end(self, name: str) -> None:
         self.ancestors.pop()
-
-
-def inline_text(element: Element, file: InputFile, line: int, depth: int = 0) -> str:
-    """Return the text of a segment without its inline codes."""
-    text = element.text or ""
-    if depth > MAX_DEPTH:
-        raise CorpusError(f"{file}:{line}: elements are nested over {MAX_DEPTH} deep.")
-    for child in element:
-        if child.tag in STANDALONE_CODES:
-            text += " "
-        elif child.tag not in FORMATTING_CODES and child.get("mtype") != "x-sdl-deleted":
-            text += inline_text(child, file, line, depth + 1)
-        text += child.tail or ""
-    return text

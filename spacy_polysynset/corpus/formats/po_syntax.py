@@ -1,0 +1,120 @@
+"""The entries of a PO file, in any layout that gettext's msgfmt accepts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from spacy_polysynset.corpus.encodings import codec_named
+from spacy_polysynset.corpus.inputs import InputFile
+from spacy_polysynset.corpus.lines import read_lines
+from spacy_polysynset.errors import CorpusError
+
+MAX_STRING_CHARS = 200_000
+
+# A keyword, a plural's index, a quoted string, a comment, or anything else. To save steps, a
+# keyword takes its index and string along.
+_TOKEN = re.compile(
+    r"""(?=[^\s\#]) (msgctxt|msgid_plural|msgid|msgstr|domain)? \s* (?:\[\s*(\d{1,3})\s*\]\s*)?
+    ( "[^"\\]*(?:\\.[^"\\]*)*" | (?=\#|$) )
+    | (\#.*) | (\S.*)""",
+    re.VERBOSE,
+)
+_OBSOLETE = re.compile(r"#~\s*msgid\b")
+_ESCAPE = re.compile(r"\\([0-7]{1,3}|x[\da-fA-F]+|.)")
+_ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+_CHARSET = re.compile(r"charset=([\w.:-]+)")
+
+
+@dataclass(slots=True)
+class Entry:
+    """A message. `strings` has the text of each keyword: "msgid", "msgstr[0]" and so on."""
+
+    line: int = 0
+    flags: list[str] = field(default_factory=list)
+    strings: dict[str, str] = field(default_factory=dict)
+    is_obsolete: bool = False
+    has_escapes: bool = False
+
+    @property
+    def is_header(self) -> bool:
+        return self.strings.get("msgid") == "" and "msgctxt" not in self.strings
+
+    def add(self, keyword: str, text: str, line: int) -> str:
+        """Add a string to those of a keyword, and return them as one."""
+        if "\\" in text:
+            text, self.has_escapes = _ESCAPE.sub(_unescape, text), True
+        self.line = self.line or line
+        self.strings[keyword] = text = self.strings.get(keyword, "") + text
+        return text
+
+
+def read_entries(file: InputFile, encoding: str | None) -> Iterator[Entry]:
+    """Yield the entries, headers among them."""
+    charset = encoding or "utf-8"
+    for entry in _entries(file, encoding):
+        strings = entry.strings
+        if not encoding and entry.is_header:
+            declared = _CHARSET.search(strings.get("msgstr", ""))
+            charset = (declared and codec_named(declared[1])) or charset
+        for keyword, text in strings.items() if entry.has_escapes else ():
+            if _ESCAPED_BYTE.search(text):
+                try:
+                    strings[keyword] = text.encode(charset, "surrogateescape").decode(charset)
+                except UnicodeError:
+                    raise CorpusError(
+                        f"{file}:{entry.line}: the escaped bytes are not {charset} text."
+                    ) from None
+        yield entry
+
+
+def _entries(file: InputFile, encoding: str | None) -> Iterator[Entry]:
+    entry, keyword = Entry(), ""
+    for number, line in _joined_lines(file, encoding):
+        for word, index, string, comment, stray in _TOKEN.findall(line):
+            if (comment or word not in ("", "msgstr")) and keyword.startswith("msgstr"):
+                yield entry
+                entry, keyword = Entry(), ""
+            if comment:
+                if comment.startswith(("#,", "#!")):
+                    entry.flags += comment[2:].replace(",", " ").split()
+                elif _OBSOLETE.match(comment) and not keyword:
+                    yield Entry(number, is_obsolete=True)
+                    entry = Entry()
+                continue
+            keyword = f"{word or keyword}[{int(index)}]" if index else word or keyword
+            is_misplaced = word == "msgstr" and "msgid" not in entry.strings
+            if stray or not keyword or is_misplaced or (word and keyword in entry.strings):
+                raise CorpusError(f'{file}:{number}: expected a PO line such as msgstr "text".')
+            if string and keyword != "domain":
+                _check_length(entry.add(keyword, string[1:-1], number), file, number)
+    if entry.strings:
+        yield entry
+
+
+def _joined_lines(file: InputFile, encoding: str | None) -> Iterator[tuple[int, str]]:
+    """Yield the lines that are not empty. As in C, a backslash at its end continues a line."""
+    held = ""
+    for number, line in enumerate(read_lines(file, encoding), 1):
+        if line.endswith("\\"):
+            held += line[:-1]
+            _check_length(held, file, number)
+        elif line or held:
+            yield number, held + line
+            held = ""
+    if held:
+        yield number, held
+
+
+def _check_length(text: str, file: InputFile, line: int) -> None:
+    if len(text) > MAX_STRING_CHARS:
+        raise CorpusError(f"{file}:{line}: a string is over {MAX_STRING_CHARS:,} characters.")
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    code = escape[1]
+    if code[0] not in "01234567" and len(code) == 1:
+        return _ESCAPED.get(code, code)
+    byte = int(code[1:][-2:], 16) if code[0] == "x" else int(code, 8) & 0xFF
+    # One character may take several escapes, in several strings, so bytes are decoded last.
+    return bytes([byte]).decode("ascii", "surrogateescape")

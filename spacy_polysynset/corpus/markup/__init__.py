@@ -1,0 +1,65 @@
+"""Strips what is not words from localisation strings: tags, placeholders, access keys.
+
+Prose can look like any of them. Markup is copied into a translation while prose is translated,
+so each side is judged beside the others.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+
+from spacy_polysynset.corpus.markup.access_keys import without_access_key
+from spacy_polysynset.corpus.markup.evidence import NO_HINTS, Evidence, Hints
+from spacy_polysynset.corpus.markup.placeholders import without_placeholders
+from spacy_polysynset.corpus.markup.tags import without_tags
+from spacy_polysynset.corpus.rows import EMPTY_SIDE, NO_TRANSLATION
+
+__all__ = ["Hints", "plain_texts"]
+
+# Where each alternative starts with a literal, the engine skips other characters quickly.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|\ufeff|\xad")
+_CONTROL = re.compile(r"[\x00-\x1f]")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def plain_texts(
+    raw: Mapping[str, str], skipped: Counter[str], hints: Hints = NO_HINTS
+) -> dict[str, str] | None:
+    """Return the words of each side of a unit, or None, counted, if under two sides have any."""
+    texts = {}
+    for language in raw:
+        if text := plain_text(raw, language, hints):
+            texts[language] = text
+    if len(texts) < 2:
+        filled = sum(bool(side.strip()) for side in raw.values())
+        skipped["entries that are only markup" if filled > 1 else NO_TRANSLATION] += 1
+        return None
+    if len(texts) < len(raw):
+        skipped[EMPTY_SIDE] += len(raw) - len(texts)
+    return texts
+
+
+def plain_text(sides: Mapping[str, str], language: str, hints: Hints = NO_HINTS) -> str:
+    """Return the words of one side on one line, or "" if it is only markup."""
+    # Every kind of space but the ordinary one is unprintable. These two are common.
+    text = sides[language].replace("\xa0", " ").replace("\n", " ")
+    printable = text.isprintable()
+    if not printable:
+        text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
+    # Several times quicker than one regular expression.
+    if (
+        "<" in text or "%" in text or "{" in text or "&" in text or "_" in text
+        or "$" in text or "\\" in text or "~" in text or "[" in text
+        or (":" in text and " :" in f" {text}")
+    ):  # fmt: skip
+        marked, evidence = text, Evidence(sides, language, hints)
+        text = without_placeholders(without_tags(text, evidence), evidence)
+        text = without_access_key(text, evidence)
+        if text != marked and not _LETTER.search(text):
+            return ""
+        # Entities may stand for such spaces.
+        printable = printable and "&" not in marked
+    if "  " in text or not printable:
+        text = " ".join(text.split())
+    return unicodedata.normalize("NFC", text.strip())
