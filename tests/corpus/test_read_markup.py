@@ -56,6 +56,7 @@ def test_markup_that_needs_no_evidence(cleaned, marked, plain):
         ("Prefere_nces", "Einstel_lungen", ("Preferences", "Einstellungen")),
         ("Pre&view", "Vor&schau", ("Preview", "Vorschau")),
         ("Save _as", "Speichern _unter", ("Save as", "Speichern unter")),
+        ("_Sign in/out", "An-/_Abmelden", ("Sign in/out", "An-/Abmelden")),
         ("Docu&ments", "文書（&M）", ("Documents", "文書")),
         ("Find && &Replace", "Suchen && &Ersetzen", ("Find && Replace", "Suchen && Ersetzen")),
     ],

@@ -16,7 +16,7 @@ _SINGLE = {marker: re.compile(rf"{marker}(?<!{marker}{marker})(?=[^\W_])") for m
 _LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]){0,40}"
 _RUN = re.compile(_LETTERS)
 # What makes a word part of an address, a path, an option or code.
-_CODE_BEFORE = re.compile(r"(?:[\d_@\\=?$%]|[A-Za-z\d]\.|--|(?<!\w)/|[/.:]\w{0,40}/)$")
+_CODE_BEFORE = re.compile(r"(?:[\d_@\\=?$%]|[A-Za-z\d]\.|--|(?<!\S)/|[/.:]\w{0,40}/)$")
 _CODE_AFTER = re.compile(r"[\d_@\\=]|\.[A-Za-z]|\(\)|(?<=[A-Z])\(")
 _SENTENCE_END = re.compile(r"(?<!\.)\.\s*$")
 
