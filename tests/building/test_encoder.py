@@ -9,9 +9,10 @@ import spacy
 from typer.testing import CliRunner
 
 from spacy_polysynset import Settings, Table, build
+from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset.cli import app
 from spacy_polysynset.errors import MissingExtraError, PolysynsetError, TableError
-from spacy_polysynset.tagging.readers.network import WordEncoder
+from spacy_polysynset.tagging.readers.network import WordEncoder, embed_texts
 from spacy_polysynset.tagging.readers.passages import passage_ends
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -136,9 +137,19 @@ def test_another_or_a_damaged_or_missing_encoder_is_refused(
     tokenizer.unlink()
     with pytest.raises(PolysynsetError, match=r"has no tokenizer\.json"):
         pipeline(table, encoder=str(other))
-    with pytest.raises(PolysynsetError, match="cannot be reached"):
+    with pytest.raises(PolysynsetError, match="is no folder"):
         build(example_corpus, tmp_path / "table", encoder=tmp_path / "absent")
     assert not (tmp_path / "table").exists()
+
+
+def test_texts_of_any_length_are_embedded_alike_alone_and_together(model_folder, tmp_path):
+    folder = shutil.copytree(model_folder, tmp_path / "exact")
+    (folder / "onnx/model_quantized.onnx").rename(folder / "onnx/model.onnx")
+    texts = [MONEY, "otter", WATER]
+    together = unit_rows(embed_texts(str(folder), texts))
+    alone = unit_rows(np.concatenate([embed_texts(str(folder), [text]) for text in texts]))
+    # This network is quantised, so the texts of a batch affect each other a little.
+    assert (np.vecdot(together, alone) > 0.97).all()
 
 
 def test_the_missing_extra_is_named(pipeline, table, monkeypatch):

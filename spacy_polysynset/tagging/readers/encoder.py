@@ -101,7 +101,9 @@ def encoder_reader(part: LanguagePart, model: str | None) -> Reader:
         )
     if part.language not in about["languages"]:
         return LinearReader(part)
-    encoder = WordEncoder(model or about["model"], about["network"])
+    # Tables of release 0.2 record no revision, and another model has other revisions.
+    revision = about.get("revision") if model in (None, about["model"]) else None
+    encoder = WordEncoder(model or about["model"], about["network"], revision)
     if encoder.fingerprint != about["fingerprint"]:
         raise PolysynsetError(
             f"The files of the encoder '{model or about['model']}' differ from those of "

@@ -1,15 +1,17 @@
 """A pretrained sentence encoder, run with ONNX Runtime."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from spacy_polysynset._shared.progress import track
 from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset.errors import MissingExtraError, PolysynsetError
+from spacy_polysynset.tagging.readers.hub import ModelFiles
 
 _TOKENIZER = "tokenizer.json"
 _EXACT = "onnx/model.onnx"
@@ -19,27 +21,37 @@ _BATCH = 64
 _MAX_PIECES_PER_WORD = 6
 
 
+def load_tokenizer(content: str | bytes) -> Any:
+    """Return the tokeniser that a tokenizer.json describes, less its padding."""
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_str(json.dumps(json.loads(content) | {"padding": None}))
+    # From tokenizers 1.0 on, only a compiled one takes text. transformers needs an earlier release.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
 class _Network:
     """A model's tokeniser and one of its ONNX files. `threads` is 0 for one per core."""
 
-    def __init__(self, model: str, network: str | None, threads: int) -> None:
+    def __init__(self, files: ModelFiles, network: str | None, threads: int) -> None:
         try:
+            import tokenizers  # noqa: F401
             from onnxruntime import InferenceSession, SessionOptions
-            from tokenizers import Padding, Tokenizer
         except ImportError as error:
             raise MissingExtraError("encoder") from error
-        self.name = network or _fastest_network(model)
-        self.files = [_find(model, name) for name in (_TOKENIZER, self.name)]
+        tokenizer = files.path(_TOKENIZER)
+        self.name = network or (_QUANTISED if files.find(_QUANTISED) else _EXACT)
+        self.paths = tokenizer, files.path(self.name)
         options = SessionOptions()
         options.intra_op_num_threads = threads
         try:
-            tokenizer = Tokenizer.from_file(self.files[0])
-            tokenizer.padding = Padding()
-            self.tokenizer = tokenizer.compile()
-            self._session = InferenceSession(self.files[1], options, ["CPUExecutionProvider"])
+            self.tokenizer = load_tokenizer(tokenizer.read_bytes())
+            self._session = InferenceSession(self.paths[1], options, ["CPUExecutionProvider"])
         except Exception as error:  # The two libraries' errors share no other base.
             cause = " ".join(str(error).split())
-            raise PolysynsetError(f"The encoder '{model}' cannot be loaded: {cause}") from error
+            raise PolysynsetError(
+                f"The encoder '{files.model}' cannot be loaded: {cause}"
+            ) from error
         self._inputs = [wanted.name for wanted in self._session.get_inputs()]
 
     def run(self, ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -50,14 +62,17 @@ class _Network:
 
 def embed_texts(model: str, texts: Sequence[str]) -> np.ndarray:
     """Return the mean vector of each text's pieces. `model` is a hub name or a folder."""
-    network = _Network(model, _EXACT, threads=0)
+    network = _Network(ModelFiles(model), _EXACT, threads=0)
     # Texts of like length go together, so that little is padding.
     order = np.argsort([len(text) for text in texts], kind="stable")
     means = []
     for start in track(range(0, len(texts), _BATCH), "Encoding"):
-        batch = network.tokenizer.encode_batch([texts[i] for i in order[start : start + _BATCH]])
-        mask = np.array([encoding.attention_mask for encoding in batch])
-        vectors = network.run(np.array([encoding.ids for encoding in batch]), mask)
+        batch = [network.tokenizer.encode(texts[i]).ids for i in order[start : start + _BATCH]]
+        lengths = np.array([len(pieces) for pieces in batch])
+        mask = (np.arange(lengths.max()) < lengths[:, None]).astype(np.int64)
+        ids = np.zeros_like(mask)
+        ids[mask.nonzero()] = np.concatenate(batch)
+        vectors = network.run(ids, mask)
         means.append((vectors * mask[..., None]).sum(axis=1) / mask.sum(axis=1)[:, None])
     return np.concatenate(means, dtype=np.float32)[order.argsort()]
 
@@ -65,24 +80,26 @@ def embed_texts(model: str, texts: Sequence[str]) -> np.ndarray:
 class WordEncoder:
     """Gives a vector for each word of a passage."""
 
-    def __init__(self, model: str, network: str | None = None) -> None:
+    def __init__(self, model: str, network: str | None = None, revision: str | None = None) -> None:
         """`network` is the ONNX file to run; by default, the quantised one if there is one."""
+        files = ModelFiles(model, revision)
         # One passage is too little to share among threads, and a pool would not survive a fork.
-        self._network = _Network(model, network, threads=1)
+        self._network = _Network(files, network, threads=1)
         self._tokenizer = self._network.tokenizer
-        hashes = (hashlib.sha256(Path(file).read_bytes()).digest() for file in self._network.files)
+        hashes = (hashlib.sha256(path.read_bytes()).digest() for path in self._network.paths)
         self.fingerprint = hashlib.sha256(b"".join(hashes)).hexdigest()[:16]
         # What a table records, to find and recognise the same files later.
         self.about = {
             "model": model,
+            "revision": files.revision,
             "network": self._network.name,
             "fingerprint": self.fingerprint,
         }
-        self._marks = self._tokenizer.encode("", padding=None).ids
+        self._marks = self._tokenizer.encode("").ids
         self._pieces = lru_cache(100_000)(self._divide)
 
     def _divide(self, word: str) -> list[int]:
-        ids = self._tokenizer.encode(f" {word}", add_special_tokens=False, padding=None).ids
+        ids = self._tokenizer.encode(f" {word}", add_special_tokens=False).ids
         return ids[:_MAX_PIECES_PER_WORD]
 
     def encode(self, words: Sequence[str]) -> np.ndarray:
@@ -98,28 +115,3 @@ class WordEncoder:
         places = np.arange(len(vectors))
         owns = ((places >= offsets[:-1]) & (places < offsets[1:])).astype(np.float32)
         return owns @ vectors / owns.sum(axis=1, keepdims=True).clip(1)
-
-
-def _fastest_network(model: str) -> str:
-    try:
-        _find(model, _QUANTISED)
-    except PolysynsetError:
-        return _EXACT
-    return _QUANTISED
-
-
-def _find(model: str, name: str) -> str:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if (Path(model) / name).is_file():
-        return str(Path(model) / name)
-    if Path(model).is_dir():
-        raise PolysynsetError(f"The encoder's folder {model} has no {name}.")
-    try:
-        # A file that is already here needs no network.
-        cached = try_to_load_from_cache(model, name)
-        return cached if isinstance(cached, str) else hf_hub_download(model, name)
-    except (OSError, ValueError) as error:
-        raise PolysynsetError(
-            f"The encoder '{model}' has no {name}, or cannot be reached."
-        ) from error
