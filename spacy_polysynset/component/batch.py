@@ -7,6 +7,7 @@ from itertools import compress, count, pairwise
 import numpy as np
 from spacy.attrs import IDX, LEMMA, ORTH, POS, SENT_START
 from spacy.parts_of_speech import IDS
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 
 from spacy_polysynset.component.attributes import Tag, token_columns
@@ -20,6 +21,7 @@ from spacy_polysynset.tagging.text import RunningText
 BATCH_WORDS = 4096
 
 _COLUMNS = list(map(int, [ORTH, IDX, LEMMA, POS, SENT_START]))
+_FULL_STOP = get_string_id(".")
 _WIDTH = len(_COLUMNS)
 _EMPTY_ROW = [0] * _WIDTH
 _POS_PLACES = np.full(max(IDS.values()) + 1, -1)
@@ -121,7 +123,7 @@ class Batch:
         for row in (words == IRREGULAR).nonzero()[0].tolist():
             if row < done:
                 continue
-            if joined := self._joined(row, done, speller):
+            if joined := self._joined(row, done, speller) or self._abbreviated(row, speller):
                 start, done, words[start] = joined
                 sizes[start + 1 : done], self.ends[start] = 0, done
                 continue
@@ -159,14 +161,25 @@ class Batch:
                     return first, last, word
         return None
 
+    def _abbreviated(self, row: int, speller: Speller) -> tuple[int, int, int] | None:
+        """Likewise for an abbreviation whose full stop was split off only in capitals: "MR."."""
+        if self._orths[row + 1] != _FULL_STOP or row + 1 in self._breaks:
+            return None
+        token = self._token(row)
+        if token.isupper() and self._touches_previous(row + 1) and speller.is_abbreviation(token):
+            return row, row + 2, speller.lexicon.word_id(token)
+        return None
+
+    def _touches_previous(self, row: int) -> bool:
+        return self._characters[row - 1] + len(self._token(row - 1)) == self._characters[row]
+
     def _is_joined(self, row: int) -> bool:
         """Return whether a hyphen or an elision ties a token to the one before."""
         if not (self._orths[row - 1] and self._orths[row]) or row in self._breaks:
             return False
-        before = self._token(row - 1)
-        if self._characters[row - 1] + len(before) != self._characters[row]:
-            return False
-        return before.endswith(_JOINERS) or self._token(row).startswith(_JOINERS[:3])
+        return self._touches_previous(row) and (
+            self._token(row - 1).endswith(_JOINERS) or self._token(row).startswith(_JOINERS[:3])
+        )
 
     def _is_whole(self, first: int, last: int) -> bool:
         return self._token(first)[0].isalnum() and not self._token(last - 1).endswith(_JOINERS)

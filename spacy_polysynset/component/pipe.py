@@ -2,10 +2,8 @@
 
 # No `from __future__ import annotations` here: spaCy reads those of `initialize`.
 
-import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -17,6 +15,7 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
+from spacy_polysynset._shared.collector import collecting_rarely
 from spacy_polysynset._shared.files import replacing
 from spacy_polysynset._shared.pipelines import shared_pipeline
 from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
@@ -116,7 +115,7 @@ class PolySynset(Pipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size, len):
             try:
-                with _collector_paused():
+                with collecting_rarely():
                     self._tag(docs)
             except Exception:
                 # One by one, so that the error handler gets only the docs at fault.
@@ -193,7 +192,7 @@ class PolySynset(Pipe):
     def _speller(self, part: LanguagePart) -> Speller:
         spellers = self._spellers
         if part not in spellers:
-            spellers[part] = Speller(part.lexicon)
+            spellers[part] = Speller(part.lexicon, part.language)
         return spellers[part]
 
     def _ready(self) -> Tagger:
@@ -262,19 +261,6 @@ def _unpickle(cls: type[PolySynset], name: str, state: dict, table: bytes | None
     if table:
         pipe.table = Table.from_bytes(table)
     return pipe
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch's tags are many small tuples, and every few hundred would start a collection."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _checked(doc: Doc) -> Doc:

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from itertools import repeat
 from typing import NamedTuple
 
+import numpy as np
+
+from spacy_polysynset._shared.pipelines import language_class
 from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon
 
@@ -14,6 +17,7 @@ IRREGULAR = -1
 _MAX_CACHED = 500_000
 _MISSING = 2**31 - 1
 _COMBINING = re.compile("[\u0300-\u036f]")
+_HYPHEN = re.compile("([-‐‑])")
 _SPACE = re.compile(r"\s")
 # A word with any punctuation that is inside it or ends an elision, or one mark.
 _PIECE = re.compile(r"[\w\u0300-\u036f]+(?:\S*[\w\u0300-\u036f])?['’]?|\S")
@@ -36,8 +40,9 @@ class Speller:
     learned, and merged tokens hold several words. Such tokens and whitespace are *irregular*.
     """
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, language: str) -> None:
         self.lexicon = lexicon
+        self._language = language
         self._words = {0: BOUNDARY_ID}
         self._pieces: dict[str, Pieces] = {}
 
@@ -68,6 +73,19 @@ class Speller:
     def whole_word(self, text: str) -> int | None:
         return self.lexicon.ids.get(normalise(text))
 
+    def is_abbreviation(self, capitals: str) -> bool:
+        """Whether spaCy leaves a full stop on this word as it is usually written, as on "Mr."."""
+        word = self.whole_word(capitals)
+        usual = [self.lexicon.spelling(word)] if word else [capitals.lower(), capitals.title()]
+        exceptions = language_class(self._language).Defaults.tokenizer_exceptions
+        return any(f"{form.rstrip('.')}." in exceptions for form in usual)
+
+    def _hyphenated_phrase(self, capitals: str) -> list[int] | None:
+        """Return the words of a phrase that spaCy divides only in small letters: "SUD-OVEST"."""
+        words = list(map(self.lexicon.word_id, _HYPHEN.split(capitals)))
+        units = self.lexicon.segment(np.array([*words, BOUNDARY_ID]))
+        return words if units.end[0] == len(words) > 1 else None
+
     def _divide(self, text: str) -> Pieces:
         if text.isspace():
             return Pieces([BOUNDARY_ID] if text.count("\n") > 1 else [])
@@ -75,6 +93,8 @@ class Speller:
         is_whole = self.whole_word(text) if _SPACE.search(text) else not _COMBINING.search(text)
         chunks = [text] if is_whole else _PIECE.findall(text)
         words = [self.lexicon.word_id(part) for chunk in chunks for part in self._parts(chunk)]
+        if words == [UNKNOWN_ID] and _HYPHEN.search(text):
+            words = self._hyphenated_phrase(text) or words
         content = [i for i, w in enumerate(words) if w == UNKNOWN_ID or self.lexicon.is_content[w]]
         return Pieces(words, content[0], content[-1]) if content else Pieces(words)
 

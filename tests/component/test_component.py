@@ -107,6 +107,11 @@ def test_a_pipelines_lemma_is_used(nlp, pipe):
     assert doc[0]._.polysynset == pipe.table.lookup("swim", "en")[0].id
 
 
+def test_a_lemma_in_capitals_is_used_too(nlp, pipe):
+    doc = pipe(Doc(nlp.vocab, ["SWUM"], lemmas=["SWIM"]))
+    assert doc[0]._.polysynset == pipe.table.lookup("swim", "en")[0].id
+
+
 def test_matcher_compares_every_attribute(nlp):
     matcher = Matcher(nlp.vocab)
     wanted = {"polysynset": {"REGEX": "^bank"}, "polysynset_score": {">=": 0.5}}
@@ -222,6 +227,58 @@ def test_whitespace_changes_no_tag_and_gets_none(nlp, space):
     assert tags(doc) == tags(nlp(text))
     assert doc._.polysynsets[0].text == f"central{space}bank"
     assert values(doc._.polysynsets[0]) == tags(doc)[0]
+
+
+def in_sentences(nlp, *sentences):
+    """A doc whose sentences are marked, but end in no full stop."""
+    starts = [i == 0 for words in sentences for i in range(len(words))]
+    return Doc(nlp.vocab, [word for words in sentences for word in words], sent_starts=starts)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (["It", "is", "central"], ["Bank", "loans"]),
+        (["IT", "IS", "CENTRAL"], ["BANK", "LOANS"]),
+        (["central", "\n"], ["bank"]),
+        (["central"], ["\n", "bank"]),
+        (["the central"], ["bank"]),
+    ],
+)
+def test_a_phrase_ends_with_its_sentence(nlp, pipe, first, second):
+    doc, one = in_sentences(nlp, first, second), in_sentences(nlp, first + second)
+    assert any(len(span) > 1 for span in pipe(one)._.polysynsets)
+    assert all(len(span) == 1 for span in pipe(doc)._.polysynsets)
+    assert pipe.translate(doc[len(first) - 1 : len(first) + 1], "de") == []
+    bank = next(token for token in doc if token.lower_ == "bank")
+    assert {word for word, _ in pipe.translate(bank, "de")} == {"Bank", "Ufer"}
+    pipe.tag_parallel(doc, {"de": "Zentralbank"})
+    assert all(len(span) == 1 for span in doc._.polysynsets)
+
+
+def test_a_phrase_of_a_translation_ends_with_its_sentence(nlp, french, pipe):
+    def helped(*sentences):
+        translation = in_sentences(french, *sentences)
+        return tags(pipe.tag_parallel(nlp("the bank"), {"fr": translation}))
+
+    assert helped(["banque"], ["centrale"]) == helped(["banque", ".", "centrale"])
+    assert helped(["banque"], ["centrale"]) != helped(["banque", "centrale"])
+
+
+SENTENCES = st.lists(
+    st.lists(
+        st.sampled_from(["central", "bank", "BANK", "river", "the money", " ", "."]), min_size=1
+    ),
+    max_size=4,
+)
+
+
+@given(st.lists(SENTENCES, max_size=3))
+def test_marked_sentences_are_tagged_as_each_is_alone(nlp, pipe, texts):
+    together = [tags(doc) for doc in pipe.pipe(in_sentences(nlp, *text) for text in texts)]
+    assert together == [
+        [tag for words in text for tag in tags(pipe(Doc(nlp.vocab, words)))] for text in texts
+    ]
 
 
 def test_a_blank_line_parts_a_phrase(nlp):

@@ -40,6 +40,19 @@ def test_typography_changes_no_tag(curly, decomposed, lang):
         assert units(nlp(retyped)) == expected, retyped
 
 
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", "The river took Mr. Smith to the bank, and Dr. Lee to the plant."),
+        ("en", "The river made him ill. The bank is shut."),
+        ("it", "Il vento viene da sud-ovest."),
+    ],
+)
+def test_capitals_that_spacy_divides_otherwise_change_no_tag(lang, text):
+    nlp = tagging(lang)
+    assert units(nlp(text.upper())) == units(nlp(text))
+
+
 def test_the_bundled_table_is_the_default_and_links_to_wordnet(tmp_path):
     nlp = tagging("en")
     nlp.to_disk(tmp_path)
