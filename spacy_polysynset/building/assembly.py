@@ -58,7 +58,7 @@ def table_meta(
     rows: Counter[str] = Counter()
     for shard in corpus.shards:
         rows[shard.corpus] += shard.rows
-    report = (
+    report: dict[str, Any] = (
         {"rows": corpus.rows, "skipped": corpus.skipped} | aligned.report | found.synsets.report
     )
     report["noise"] += sum(len(t.keys) for t in aligned.pairs.values()) - len(found.translations)

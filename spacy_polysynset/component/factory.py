@@ -79,6 +79,7 @@ def _is_loading_pipeline() -> bool:
     """Tell `spacy.load` and its like from `add_pipe`, which hand a factory the same arguments.
 
     A pipeline that is being loaded gets its own table next, and the configured one may be gone.
+    Only the caller tells: midway through `from_config`, `nlp` is just like a new `English()`.
     """
     loader = Language.from_config.__code__
     return any(frame.f_code is loader for frame, _ in traceback.walk_stack(None))

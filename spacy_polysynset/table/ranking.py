@@ -19,7 +19,7 @@ class Ranking(NamedTuple):
 
     def softmax(self) -> "Ranking":
         """Each unit's highest log-odds must lie within ±700, the range of a float's exponent."""
-        odds = np.exp(self.scores.astype(np.float64))
+        odds = np.exp(self.scores, dtype=np.float64)
         odds /= np.bincount(self.owners, odds)[self.owners]
         return Ranking(self.options, self.owners, self.offsets, odds)
 

@@ -60,6 +60,7 @@ class Concepts:
     pos: np.ndarray
     vectors: np.ndarray
     # The pivot's members choose among their own word's concepts; the rest among their synset's.
+    # These two get their `pos` and `vectors` from the fields above when they are read.
     by_member: Choices
     by_synset: Choices
 
@@ -148,8 +149,8 @@ def pack(contents: Contents) -> dict[str, Any]:
         entries |= _pack_choices(folder, choices)
     if concepts := contents.concepts:
         entries |= prefixed(_CONCEPTS, vars(concepts) | {"by_member": None, "by_synset": None})
-        entries |= _pack_choices(_BY_MEMBER, concepts.by_member)
-        entries |= _pack_choices(_BY_SYNSET, concepts.by_synset)
+        entries |= _pack_choices(_BY_MEMBER, replace(concepts.by_member, pos=None))
+        entries |= _pack_choices(_BY_SYNSET, replace(concepts.by_synset, pos=None))
     for language, lists in contents.listed_concepts.items():
         packed = _PackedLists(lists.lengths.astype(np.int32), lists.values)
         entries |= prefixed(_LISTED.format(language), vars(packed))

@@ -35,7 +35,7 @@ IS_PAIR_FEATURE = _SECOND_CLUES != _NOTHING
 _KIND_HASHES = scramble(_KINDS).astype(np.uint32)
 _BAG_STEPS = np.arange(-BAG_REACH, BAG_REACH)
 _CLUE_FACTORS = np.array(0x9E3779B1, np.uint32), np.array(0x85EBCA6B, np.uint32)
-_RAISE = np.array(128, np.int16)
+_TOP_BITS = np.array(0x8000_8000_8000_8000, np.uint64)
 _SHIFT = np.array(15, np.uint32)
 
 
@@ -107,20 +107,21 @@ def sums_around(
 ) -> np.ndarray:
     """Add up the int8 rows `low:before` and `after:high`, which are at most 256 together.
 
-    Each sum is a difference of running sums. NumPy accumulates one column at a time, so four int16
-    columns go through as one uint64, and the width must be a multiple of four. Values are first
-    raised to 0..255, so that no column borrows from the next. What overflows in the running sums
-    cancels in their differences.
+    Each sum is a difference of running sums. NumPy accumulates one column at a time, so four
+    columns go through as the 16-bit digits of one uint64, in half the time. The width must be a
+    multiple of four. What overflows in the running sums cancels in their differences.
     """
-    raised = np.zeros((len(vectors) + 1, vectors.shape[1]), np.int16)
-    np.add(vectors, _RAISE, raised[1:])
-    running = np.add.accumulate(raised.view(np.uint64), 0)
-    packed = running.take(high, 0) - running.take(after, 0)
-    packed += running.take(before, 0)
-    packed -= running.take(low, 0)
-    sums = packed.view(np.int16)
-    sums -= ((high - after + before - low).astype(np.int16) * _RAISE)[:, None]
-    return sums
+    running = np.zeros((len(vectors) + 1, vectors.shape[1] // 4), np.uint64)
+    # Flipping a digit's top bit adds 32,768 to it. Taking that off the whole number lets negative
+    # digits borrow from the next, as arithmetic needs. The last line undoes both.
+    digits = vectors.astype(np.int16).view(np.uint64)
+    digits ^= _TOP_BITS
+    digits -= _TOP_BITS
+    np.add.accumulate(digits, 0, out=running[1:])
+    sums = running.take(high, 0) - running.take(after, 0)
+    sums += running.take(before, 0)
+    sums -= running.take(low, 0)
+    return ((sums + _TOP_BITS) ^ _TOP_BITS).view(np.int16)
 
 
 def _features(clues: np.ndarray) -> np.ndarray:
