@@ -28,6 +28,11 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _CLINGING_PUNCTUATION = '.,;:!?"()'
 _SENTENCE_END = re.compile("[.!?。؟।]+")
 _NUMBER = re.compile(r"\d[\d.,:/-]*")
+_SIMPLEMMA_CODES = {
+    **dict.fromkeys(["bs", "cnr", "hr", "sh", "sr"], "hbs"),
+    "no": "nb",
+    "fil": "tl",
+}
 
 
 def normalise(token: str) -> str:
@@ -55,3 +60,9 @@ def has_letter(word: str) -> bool:
 def base_language(language: str) -> str:
     """Return "pt" for "pt-BR"."""
     return language.partition("-")[0]
+
+
+def simplemma_language(language: str) -> str:
+    """Return simplemma's code for a language, whether or not it has a dictionary of it."""
+    base = base_language(language)
+    return _SIMPLEMMA_CODES.get(base, base)

@@ -16,7 +16,7 @@ from spacy_polysynset.building.concordance import (
 )
 from spacy_polysynset.building.encoder.part import encoder_parts
 from spacy_polysynset.building.settings import Settings
-from spacy_polysynset.building.shards.writing import choose_pivot
+from spacy_polysynset.building.shards.writing import check_language_count, choose_pivot
 from spacy_polysynset.building.stages import Job, align_corpus, find_senses, train_linear_models
 from spacy_polysynset.building.wordnet.digest import read_wordnet
 from spacy_polysynset.building.wordnet.inventory import pivot_wordnet
@@ -61,6 +61,7 @@ def build(
     if concordance:
         check_concordance_replaceable(output)
     corpora = read_corpora([files] if isinstance(files, str | Path) else files, settings.read)
+    check_language_count(corpora)
     pivot = choose_pivot(corpora, settings.corpus.pivot)
     digests = [read_wordnet(specifier) for specifier in settings.wordnet.lexicons]
     if digests:

@@ -171,8 +171,8 @@ class Vocabulary:
 
     @cached_property
     def _suggestible(self) -> tuple[list[int], list[str]]:
-        # What occurs once is too often a slip itself.
-        words = np.flatnonzero(self.counts[self.terms] > 1).tolist()
+        # What occurs once is too often a slip itself, and what the table lacks may be private.
+        words = np.flatnonzero(self.counts[self.lexicon.lemma_of] > 1).tolist()
         return words, [self._plain[word] for word in words]
 
     def near(self, typed: str) -> Iterator[tuple[int, int]]:

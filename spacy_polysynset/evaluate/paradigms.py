@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import simplemma
 
+from spacy_polysynset._shared.words import simplemma_language
 from spacy_polysynset.evaluate.elexis_corpus import LANGUAGES, read_split
 from spacy_polysynset.evaluate.figures import Result, measure
 from spacy_polysynset.evaluate.run import Run
@@ -23,7 +24,8 @@ def evaluate(run: Run) -> Result:
         key = partial(run.table.lemma, language=lang)
         truncated = {n: pair_counts(paradigms, partial(_prefix, length=n)) for n in PREFIX_LENGTHS}
         length = max(truncated, key=lambda n: float(f1(truncated[n].sum(axis=0))))
-        lemmatised = pair_counts(paradigms, partial(simplemma.lemmatize, lang=lang))
+        lemmatise = partial(simplemma.lemmatize, lang=simplemma_language(lang))
+        lemmatised = pair_counts(paradigms, lemmatise)
         figures.append(
             measure(
                 f"{lang} pairwise F1",

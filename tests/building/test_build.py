@@ -262,6 +262,23 @@ def test_the_inflections_switch(switched):
     assert (on.lemma("mice", "en"), off.lemma("mice", "en")) == ("mouse", "mice")
 
 
+@pytest.mark.parametrize(
+    ("language", "form", "lemma"),
+    [("hr", "kućama", "kuća"), ("no", "bilene", "bil"), ("tl", "kumain", "kain")],
+)
+def test_a_dictionary_is_found_under_another_code(made_up, table_of, language, form, lemma):
+    table = table_of(made_up(30, ("en", language), special=[{"en": "wug", language: form}]))
+    assert table.lemma(form, table.languages[1]) == lemma
+
+
+def test_too_many_languages_are_refused_before_any_work(made_up, write, command):
+    codes = """en de fr es it nl el pt ru pl sv da fi cs sk hu ro bg hr sl et lv lt ga mt tr uk
+        ar he hi ur fa id ms sw af sq hy az eu ca""".split()  # noqa: SIM905
+    status, messages = command(write(Path("in"), made_up(3, codes)), "-o", "table")
+    assert status == 1
+    assert re.fullmatch("Error: .*at most 40 languages.* has 41.*--langs.*\n", messages)
+
+
 def test_the_paradigms_switch(word, switched):
     stems = [(word(n, "en"), word(n, "de"), word(n, "es")) for n in range(100, 108)]
     special = [*stems, *((en, de + "en", es) for en, de, es in stems)]

@@ -16,7 +16,8 @@ def completed(folder, phrase, sentences):
     words = [BOUNDARY, "", *sorted({word for row in rows for word in row})]
     forms = np.array([words.index(word) for row in rows for word in row])
     shard = Shard(folder, 0, "toy", len(rows), ["en"])
-    shard.save("text.en", forms=forms, offsets=np.cumsum([0, *map(len, rows)]))
+    offsets = np.cumsum([0, *map(len, rows)])
+    shard.save("text.en", forms=forms, offsets=offsets, private=np.zeros(0, int))
     ids, is_content = np.arange(len(words)), ~suspects("en", words, ())
     lexicon = Lexicon(
         words=words, lemma_of=ids, is_content=is_content, spellings=[""] * len(words), endings={}

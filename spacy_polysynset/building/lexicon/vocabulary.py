@@ -11,7 +11,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from spacy_polysynset._shared.archive import prefixed
 from spacy_polysynset._shared.tally import Tally, key_pairs, pair_keys, row_dots
-from spacy_polysynset._shared.words import BOUNDARY, base_language, normalise
+from spacy_polysynset._shared.words import BOUNDARY, base_language, normalise, simplemma_language
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.function_words import function_words, suspects
 from spacy_polysynset.building.lexicon.paradigms import (
@@ -43,8 +43,7 @@ class Side:
     is_stop: np.ndarray
 
     def words(self, shard: Shard) -> np.ndarray:
-        sentences = shard.sentences(self.language)
-        return separated(sentences, self.word_of_form[sentences.values])
+        return _words(shard, self.language, self.word_of_form)
 
     def lemmas(self, shard: Shard) -> np.ndarray:
         return self.lexicon.lemma_of[self.words(shard)]
@@ -106,16 +105,20 @@ class Words:
     def look_up_lemmas(self, given: dict[str, str]) -> None:
         """Take each word's lemma from the corpus files, or else from simplemma."""
         given = {normalise(form): lemma for form, lemma in given.items() if lemma not in ("", "_")}
-        code = base_language(self.language)
+        code = simplemma_language(self.language)
         found = {}
         for word, number in list(self.ids.items())[UNKNOWN_ID + 1 :]:
+            # It was only private, or only in rows that were left out.
+            if not self.counts[number]:
+                continue
             spelling = self.spellings[number]
             if word in given:
                 found[number] = given[word]
             elif code in SUPPORTED_LANGUAGES and word[0].isalpha():
                 spelling = spelling.replace("’", "'")
-                if simplemma.is_known(spelling, code):
-                    found[number] = simplemma.lemmatize(spelling, code)
+                # Otherwise simplemma keeps eight dictionaries, of up to half a gigabyte each.
+                if simplemma.is_known(spelling, code, low_memory=True):
+                    found[number] = simplemma.lemmatize(spelling, code, low_memory=True)
         lemmas = []
         for lemma in found.values():
             lemmas.append(self.ids.setdefault(normalise(lemma), len(self.ids)))
@@ -246,11 +249,22 @@ def learn_vocabulary(
     return entries
 
 
-def _count_forms(shard: Shard, language: str, size: int) -> np.ndarray:
+def _words(shard: Shard, language: str, word_of_form: np.ndarray) -> np.ndarray:
+    """Return a shard's words, `separated`. Every later stage sees private tokens as unknown."""
     sentences = shard.sentences(language)
-    counts = np.bincount(sentences.values, minlength=size)
-    initial = sentences.values[sentences.offsets[:-1][sentences.lengths > 0]]
-    return np.stack([counts, counts - np.bincount(initial, minlength=size)])
+    words = word_of_form[sentences.values]
+    words[shard.private(language)] = UNKNOWN_ID
+    return separated(sentences, words)
+
+
+def _count_forms(shard: Shard, language: str, size: int) -> np.ndarray:
+    """Count the uses that are not private: all, and those after a sentence's first token."""
+    sentences = shard.sentences(language)
+    is_counted = np.ones(len(sentences.values), bool)
+    is_counted[shard.private(language)] = False
+    everywhere = np.bincount(sentences.values[is_counted], minlength=size)
+    is_counted[sentences.offsets[:-1][sentences.lengths > 0]] = False
+    return np.stack([everywhere, np.bincount(sentences.values[is_counted], minlength=size)])
 
 
 def _count_links(corpus: ShardedCorpus, pivot: Words, other: Words, workers: Workers) -> csr_array:
@@ -261,9 +275,6 @@ def _count_links(corpus: ShardedCorpus, pivot: Words, other: Words, workers: Wor
 
 
 def _link_tally(shard: Shard, word_of_form: dict[str, np.ndarray]) -> Tally:
-    texts = []
-    for language, words in word_of_form.items():
-        sentences = shard.sentences(language)
-        texts.append(separated(sentences, words[sentences.values]))
+    texts = [_words(shard, language, words) for language, words in word_of_form.items()]
     links = ShardLinks.load(shard, list(word_of_form)[1]).confident()
     return Tally.of(pair_keys(texts[0][links.source], texts[1][links.target]))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ from spacy_polysynset.errors import TableError
 from spacy_polysynset.table import Table
 
 _MIN_SEED_WEIGHT = 0.1
+# One for all languages: each copy would wait for the garbage collector, which a build seldom runs.
+_bundled_table = cache(Table)
 
 
 class ShardLinks(NamedTuple):
@@ -83,7 +86,7 @@ def bundled_translations(corpus: ShardedCorpus, language: str) -> Iterator[tuple
     """Yield the pairs of this corpus's words that share a synset of the bundled table."""
     languages = corpus.pivot, language
     try:
-        table = Table()
+        table = _bundled_table()
         parts = [table.part(base_language(name)) for name in languages]
     except TableError:
         return

@@ -56,6 +56,10 @@ class Shard:
         """Return the form ids of each row; none where the row lacks the language."""
         return Ragged(*self.load(f"text.{language}", "forms", "offsets"))
 
+    def private(self, language: str) -> np.ndarray:
+        """Return the places, in `sentences(language).values`, of tokens that no table may hold."""
+        return self.load(f"text.{language}", "private")[0]
+
     def spaces(self, language: str) -> np.ndarray:
         """Return whether a space follows each token."""
         return self.load(f"text.{language}", "spaces")[0]

@@ -13,6 +13,7 @@ import numpy as np
 from spacy_polysynset._shared.pipelines import is_customised, language_class
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset._shared.subprocesses import process_pool
+from spacy_polysynset.building.shards.private import mark_private
 from spacy_polysynset.building.shards.repeats import SentenceHasher
 from spacy_polysynset.corpus.rows import Row
 from spacy_polysynset.corpus.tokens import Tokenizer
@@ -27,7 +28,9 @@ class Tokenised(NamedTuple):
     """One language of some rows. Sentences that are too long are counted, and left empty."""
 
     sentences: Ragged
+    # Per token.
     spaces: np.ndarray
+    is_private: np.ndarray
     hashes: np.ndarray
     too_long: int
     new_forms: list[str]
@@ -53,8 +56,9 @@ class _Tokenizers:
         keep = (~too_long).repeat(sentences.lengths)
         sentences = Ragged(sentences.values[keep], offsets_of(sentences.lengths * ~too_long))
         hashes = hasher(sentences, tokenizer.forms)
+        is_private = mark_private(texts, sentences, spaces[keep], tokenizer.forms)
         return Tokenised(
-            sentences, spaces[keep], hashes, count, tokenizer.forms[known:], stop_words
+            sentences, spaces[keep], is_private, hashes, count, tokenizer.forms[known:], stop_words
         )
 
 

@@ -13,13 +13,25 @@ from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset._shared.tally import scramble
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.building.shards.repeats import SeenPairs
-from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, sentence_starts
+from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, sentence_starts, separated
 from spacy_polysynset.building.shards.tokenising import RowTokenizer, Tokenised
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.corpus.tokens import unescape
 from spacy_polysynset.errors import CorpusError
 
 SHARD_ROWS = 20_000
+# Each language costs a tokeniser and a dictionary, and senses cost the square of their number.
+MAX_LANGUAGES = 40
+_PRIVATE = "addresses, long numbers, keys and passwords (not words)"
+
+
+def check_language_count(corpora: Sequence[Corpus]) -> None:
+    languages = sorted({language for corpus in corpora for language in corpus.languages})
+    if len(languages) > MAX_LANGUAGES:
+        raise CorpusError(
+            f"{corpora[0].files[0]}: a table has at most {MAX_LANGUAGES} languages, and the input "
+            f"has {len(languages)}. Choose among them with --langs: {','.join(languages)}."
+        )
 
 
 def choose_pivot(corpora: Sequence[Corpus], wanted: str | None) -> str:
@@ -114,14 +126,17 @@ class _ShardWriter:
         number = len(self.shards)
         shard = Shard(self.folder / f"{number:06}", number, corpus.name, len(rows), list(kept))
         for language, keep in kept.items():
-            sentences, spaces, *_ = sides[language]
+            sentences, spaces, is_private, *_ = sides[language]
             wanted = keep.repeat(sentences.lengths)
             shard.save(
                 f"text.{language}",
                 forms=sentences.values[wanted],
                 offsets=offsets_of((sentences.lengths * keep)[numbers]),
                 spaces=spaces[wanted],
+                private=np.flatnonzero(is_private[wanted]),
             )
+            marks = separated(sentences, is_private & wanted)
+            self.skipped[_PRIVATE] += int((marks[1:] & ~marks[:-1]).sum())
         files = [self.files.setdefault(row.file, len(self.files)) for row in rows]
         shard.save("origins", files=files, lines=[row.line for row in rows])
         self._keep_analyses(rows, shard)
