@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ import typer
 from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.cli import options
-from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.errors import PolysynsetError, TableError
 
 
 def build(
@@ -52,7 +53,9 @@ def build(
 ) -> None:
     """Learn a table of synsets from parallel text."""
     from spacy_polysynset.building import builder
+    from spacy_polysynset.building.senses.ids import gone_ids
     from spacy_polysynset.building.settings import Settings
+    from spacy_polysynset.table import Table
 
     given = {"corpus.pivot": pivot, "wordnet.lexicons": wordnet or None, "encoder.model": encoder}
     given |= {f"read.{name}": value for name, value in options.reading(context).items()}
@@ -60,6 +63,10 @@ def build(
     changes |= {name: value for name, value in given.items() if value is not None}
     sentences = concordance_path(output)
     had_concordance = sentences.exists()
+    previous = None
+    # The build says what is wrong with an output that holds no sound table.
+    with suppress(TableError):
+        previous = Table(output.expanduser())
     table = builder.build(
         paths,
         output,
@@ -70,6 +77,12 @@ def build(
         work=work,
         log=stderr.print if verbose else lambda message: None,
     )
+    if previous is not None:
+        # In full, since the old table is gone by now; and first, since the list may be long.
+        gone = gone_ids(previous, table)
+        if gone:
+            stderr.print(f"IDs that are gone, the most used first: {' '.join(gone)}")
+        stderr.print(f"IDs: {len(previous) - len(gone):,} kept, {len(gone):,} gone")
     for line in _summary(table.meta["report"]):
         stderr.print(line)
     # Not an error: one config file may serve builds from different corpora.
