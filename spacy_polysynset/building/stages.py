@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,10 @@ from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset._shared.tally import Tally
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.context.describers import pivot_describer, translated_describer
-from spacy_polysynset.building.context.vectors import learn_vectors
+from spacy_polysynset.building.context.parameters import VECTORS
+from spacy_polysynset.building.context.vectors import learn_vectors, with_pretrained
+from spacy_polysynset.building.fingerprints import reading_fingerprint
+from spacy_polysynset.building.lexicon.parameters import FUNCTION_WORDS, LEMMAS, PHRASES
 from spacy_polysynset.building.lexicon.phrases import learn_phrases
 from spacy_polysynset.building.lexicon.vocabulary import Side, learn_vocabulary, look_up_words
 from spacy_polysynset.building.ranking.concepts import concept_models
@@ -21,6 +23,7 @@ from spacy_polysynset.building.ranking.models import SenseModels, Trainer
 from spacy_polysynset.building.senses.evidence import gather_evidence
 from spacy_polysynset.building.senses.fanout import count_proto_synsets
 from spacy_polysynset.building.senses.members import Members, count_members
+from spacy_polysynset.building.senses.parameters import TRANSLATIONS
 from spacy_polysynset.building.senses.synsets import Synsets, induce_synsets
 from spacy_polysynset.building.senses.tags import tag_corpus
 from spacy_polysynset.building.senses.translations import Translations, keep_translations
@@ -30,7 +33,7 @@ from spacy_polysynset.building.shards.shard import ShardedCorpus
 from spacy_polysynset.building.shards.writing import write_shards
 from spacy_polysynset.building.wordnet.digest import Digest
 from spacy_polysynset.building.wordnet.inventory import Inventory, take_inventory
-from spacy_polysynset.building.workspace import Workspace, file_stamp
+from spacy_polysynset.building.workspace import Workspace
 from spacy_polysynset.corpus.rows import Corpus
 from spacy_polysynset.errors import CorpusError
 from spacy_polysynset.table.choices import Choices
@@ -101,9 +104,10 @@ def align_corpus(job: Job, corpora: list[Corpus], pivot: str) -> AlignedCorpus:
     corpus = _read(job, corpora, pivot)
     lemmas = _align_and_learn_lemmas(job, corpus)
     arguments = corpus, _sides(corpus, lemmas), settings.phrases, workers
-    sides = _sides(corpus, stage("phrases", settings.phrases, learn_phrases, *arguments))
+    sides = _sides(corpus, stage("phrases", (settings.phrases, PHRASES), learn_phrases, *arguments))
     weights = settings.corpus.weights
-    counted = stage("fanout", weights, count_proto_synsets, corpus, sides, weights, workers)
+    inputs = weights, TRANSLATIONS
+    counted = stage("fanout", inputs, count_proto_synsets, corpus, sides, weights, workers)
     return AlignedCorpus(
         corpus,
         sides,
@@ -115,10 +119,7 @@ def align_corpus(job: Job, corpora: list[Corpus], pivot: str) -> AlignedCorpus:
 
 def _read(job: Job, corpora: list[Corpus], pivot: str) -> ShardedCorpus:
     settings, folder = job.settings, job.workspace.folder / "shards"
-    files = [file for corpus in corpora for file in corpus.files]
-    files += [settings.read.links] if settings.read.links else []
-    stamps = [file_stamp(file) for file in files]
-    inputs = version("spacy-polysynset"), stamps, settings.read, pivot, settings.corpus.max_length
+    inputs = reading_fingerprint(corpora, settings.read), pivot, settings.corpus.max_length
 
     def write() -> dict[str, Any]:
         arguments = corpora, pivot, folder, settings.corpus.max_length, job.workers.threads
@@ -148,7 +149,8 @@ def _align_and_learn_lemmas(job: Job, corpus: ShardedCorpus) -> Archive:
     for language in corpus.others:
         seeding = settings.align, settings.corpus.seed_alignment
         stage(f"aligning-{language}", seeding, align, language)
-    return stage("lemmas", (settings.merge.inflections, settings.merge.paradigms), learn_lemmas)
+    inputs = settings.merge.inflections, settings.merge.paradigms, LEMMAS, FUNCTION_WORDS
+    return stage("lemmas", inputs, learn_lemmas)
 
 
 def _sides(corpus: ShardedCorpus, archive: Archive) -> dict[str, Side]:
@@ -170,13 +172,14 @@ def find_senses(job: Job, aligned: AlignedCorpus) -> FoundSenses:
     if not len(translations):
         raise CorpusError(f"No translation recurs in these {corpus.rows} rows. Add more text.")
 
-    inputs = settings.wordnet, settings.rank.dimensions, settings.rank.pretrained_vectors
-    arguments = corpus, pivot, inventory, translations.matrix, settings.rank, workers
+    wordnets = [(wordnet.about, wordnet.fingerprint) for wordnet in job.wordnets]
+    inputs = wordnets, settings.rank.dimensions, VECTORS
+    arguments = corpus, pivot, inventory, translations.matrix, settings.rank.dimensions, workers
     found = job.workspace.stage("vectors", inputs, learn_vectors, *arguments)
     with timing("senses"):
-        describer = pivot_describer(
-            corpus, pivot, found["lemmas"], found["vectors"], word_pos, workers
-        )
+        lemmas, model = found["lemmas"], settings.rank.pretrained_vectors
+        vectors = with_pretrained(pivot, lemmas, found["vectors"], model, workers)
+        describer = pivot_describer(corpus, pivot, lemmas, vectors, word_pos, workers)
         evidence = gather_evidence(
             corpus, pivot, describer, translations, word_pos, weights, workers
         )

@@ -85,12 +85,6 @@ def _release_memory() -> None:
         trim(0)
 
 
-def file_stamp(path: Path) -> tuple[str, int, int]:
-    """Return what tells that an input has changed. A member of an archive has the archive's."""
-    status = next(place for place in (path, *path.parents) if place.exists()).stat()
-    return str(path), status.st_size, status.st_mtime_ns
-
-
 @contextmanager
 def open_workspace(output: Path, parent: Path | None) -> Iterator[Workspace]:
     """Claim `output` for one build. Work under `parent` is kept; otherwise only if cut short."""

@@ -84,12 +84,38 @@ def test_tokens_get_concepts_in_every_language_and_by_their_part_of_speech(built
 
 @pytest.mark.parametrize(
     ("wordnet", "message"),
-    [("absent:1", "python -m wn download absent:1"), ("tiny-fr:1", r"pivot language \(en\)")],
+    [
+        ("omw-de:1.4", "neither installed nor one that wn can download.*tiny-en:1, tiny-fr:1"),
+        ("omw-el:1.4", "Run: python -m wn download omw-el:1.4"),
+        ("omw:1.4", "is a collection.*--wordnet omw-en:1.4"),
+        ("tiny-*:1", "its own --wordnet: tiny-en:1, tiny-fr:1"),
+        ("tiny-fr:1", r"pivot language \(en\)"),
+    ],
 )
 def test_an_unusable_wordnet_is_named_before_any_work(built, folder, wordnet, message):
     with pytest.raises(PolysynsetError, match=message):
         built("refused", [wordnet])
     assert not (folder / "refused").exists()
+
+
+def test_a_wordnet_edited_under_its_old_name_is_read_again(example_corpus, folder, tmp_path):
+    def table_with(text, name, **options):
+        (tmp_path / "tiny.xml").write_text(text, "utf-8")
+        for installed in wn.lexicons():
+            wn.remove(installed.specifier(), progress_handler=None)
+        wn.add(tmp_path / "tiny.xml", progress_handler=None)
+        return build(example_corpus, tmp_path / name, wordnets="tiny-en:1", **options)
+
+    text = (folder / "tiny.xml").read_text("utf-8")
+    edited = text.replace("the liquid of a river", "money on the keyboard")
+    try:
+        wn.config.data_directory = tmp_path / "store"
+        old = table_with(text, "table", work=tmp_path / "work")
+        new = table_with(edited, "table", work=tmp_path / "work")
+        wn.config.data_directory = tmp_path / "other store"
+        assert old != new == table_with(edited, "fresh")
+    finally:
+        wn.config.data_directory = folder
 
 
 def test_a_translation_decides_between_concepts_of_one_synset(write, folder):

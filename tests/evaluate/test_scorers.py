@@ -110,8 +110,8 @@ def test_contrast_sets_are_whole_and_share_no_word():
 
 
 def test_missing_wordnet_names_the_command():
-    with pytest.raises(PolysynsetError, match="Run: python -m wn download omw-xx:9"):
-        open_wordnet("omw-xx:9")
+    with pytest.raises(PolysynsetError, match=r"Run: python -m wn download omw-sq:1\.4"):
+        open_wordnet("omw-sq:1.4")
 
 
 @needs_wordnet

@@ -1,6 +1,6 @@
 """Word vectors for the pivot, from the company that words keep in the corpus and in glosses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.context.parameters import VECTORS
 from spacy_polysynset.building.lexicon.vocabulary import Side
-from spacy_polysynset.building.settings import RankSettings
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
 from spacy_polysynset.building.wordnet.inventory import Inventory
 from spacy_polysynset.tagging.readers.network import embed_texts
@@ -27,7 +26,7 @@ def learn_vectors(
     pivot: Side,
     inventory: Inventory | None,
     translations: csr_array,
-    settings: RankSettings,
+    dimensions: int,
     workers: Workers,
 ) -> dict[str, Any]:
     """Return the content lemmas and their vectors. `translations` has a row per pivot unit."""
@@ -45,18 +44,18 @@ def learn_vectors(
         views.append(VECTORS.wordnet * _association(_between_words(entries)))
     matrix = hstack(views, "csr", np.float32)
     del company, views
-    vectors = _main_directions(matrix, settings.dimensions, workers)
-    if settings.pretrained_vectors:
-        spellings = [lexicon.spelling(lemma) for lemma in lemmas.tolist()]
-        pretrained = _pretrained(settings.pretrained_vectors, spellings)
-        joined = np.hstack([vectors, VECTORS.pretrained * pretrained])
-        vectors = _main_directions(joined, settings.dimensions, workers)
-    return {"lemmas": lemmas, "vectors": vectors}
+    return {"lemmas": lemmas, "vectors": _main_directions(matrix, dimensions, workers)}
 
 
-def _pretrained(model: str, words: Sequence[str]) -> np.ndarray:
-    vectors = embed_texts(model, words)
-    return unit_rows(vectors - vectors.mean(axis=0))
+def with_pretrained(
+    pivot: Side, lemmas: np.ndarray, vectors: np.ndarray, model: str | None, workers: Workers
+) -> np.ndarray:
+    """Join a model's vectors to the corpus's. They are never kept, since the model may change."""
+    if not model:
+        return vectors
+    theirs = embed_texts(model, [pivot.lexicon.spelling(lemma) for lemma in lemmas.tolist()])
+    joined = np.hstack([vectors, VECTORS.pretrained * unit_rows(theirs - theirs.mean(axis=0))])
+    return _main_directions(joined, vectors.shape[1], workers)
 
 
 def _company(shard: Shard, pivot: Side, rates: np.ndarray) -> csr_array:

@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,20 @@ import wn
 from spacy_polysynset._shared.archive import Archive, write_archive
 from spacy_polysynset._shared.progress import track
 from spacy_polysynset._shared.ragged import Ragged
+from spacy_polysynset.building.fingerprints import file_fingerprint
 from spacy_polysynset.building.wordnet.lexicons import open_wordnet
 from spacy_polysynset.errors import TableError
 
 # Places in `PARTS_OF_SPEECH`; satellites are adjectives.
 POS_NUMBERS = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}
-_LAYOUT = 1
 
 
 @dataclass(frozen=True)
 class Digest:
     # Its specifier, language, label, licence and citation.
     about: dict[str, Any]
+    # Changes with wn's database, and with this file.
+    fingerprint: str
     # Per synset.
     ilis: list[str]
     pos: np.ndarray
@@ -47,18 +50,21 @@ def read_wordnet(specifier: str) -> Digest:
     lexicon = wordnet.lexicons()[0]
     about = {name: getattr(lexicon, name) for name in ("language", "label", "license", "citation")}
     about["specifier"] = lexicon.specifier()
-    synsets = [synset for synset in wordnet.synsets() if synset.pos in POS_NUMBERS]
-    key = hashlib.sha256(f"{_LAYOUT}{about}{[s.id for s in synsets]}".encode()).hexdigest()
-    cache = wn.config.data_directory / "polysynset" / f"{key[:16]}.zip"
+    # wn cannot tell whether one wordnet was replaced by an edited copy under the same name.
+    fingerprint = file_fingerprint(wn.config.database_path) + file_fingerprint(Path(__file__))
+    name = hashlib.sha256(about["specifier"].encode()).hexdigest()[:16]
+    cache = wn.config.data_directory / "polysynset" / f"{name}.zip"
     with suppress(OSError, TableError):
-        return Digest(**Archive.open(cache).section())
-    digest = _query(wordnet, synsets, about)
+        if (stored := Archive.open(cache))["fingerprint"] == fingerprint:
+            return Digest(**stored.section())
+    digest = _query(wordnet, about, fingerprint)
     with suppress(OSError):
         write_archive(cache, vars(digest))
     return digest
 
 
-def _query(wordnet: wn.Wordnet, synsets: list[wn.Synset], about: dict[str, Any]) -> Digest:
+def _query(wordnet: wn.Wordnet, about: dict[str, Any], fingerprint: str) -> Digest:
+    synsets = [synset for synset in wordnet.synsets() if synset.pos in POS_NUMBERS]
     numbers = {synset.id: number for number, synset in enumerate(synsets)}
     glosses, examples, related = [], [], []
     for synset in track(synsets, f"Reading the synsets of {about['specifier']}"):
@@ -78,6 +84,7 @@ def _query(wordnet: wn.Wordnet, synsets: list[wn.Synset], about: dict[str, Any])
     neighbours = Ragged.from_lists([sorted(set(others)) for others in related])
     return Digest(
         about,
+        fingerprint,
         [synset.ili or "" for synset in synsets],
         np.array([POS_NUMBERS[synset.pos] for synset in synsets], np.int8),
         glosses,
