@@ -88,9 +88,9 @@ def count_members(
     pos /= pos.sum(axis=1, keepdims=True)
     seen = Forms(member_of, form, forms.sums[:, 0])
     shown = choose_headwords(side, unit, synset, pos, seen, listed)
-    weight = weight + MEMBERS.smoothing
+    smoothed = weight + MEMBERS.smoothing
     found = Members(
-        unit=unit, synset=synset, count=count, weight=weight, shown=shown, case=case, pos=pos
+        unit=unit, synset=synset, count=count, weight=smoothed, shown=shown, case=case, pos=pos
     ).take(keep)
     idle = _senseless(side, found, uses)
     members = Members(**{k: np.concatenate([v, getattr(idle, k)]) for k, v in vars(found).items()})
