@@ -48,18 +48,20 @@ class Batch:
     ) -> None:
         """The docs' `numbers` match them to their translations. By default they count from 0."""
         # Lists, since on a short doc each call of NumPy would cost more than it saves.
-        cells, owners, self._docs = list[int](), list[int](), list[Doc]()
-        for number, doc in zip(numbers or count(), docs, strict=False):
-            cells += _EMPTY_ROW + token_columns(doc, _COLUMNS).ravel().tolist() + _EMPTY_ROW
-            self._docs += [doc.doc] * (len(doc) + 2)
-            owners += [number] * (len(doc) + 2)
+        cells, sizes, self._docs = list[int](), list[int](), list[Doc]()
+        for doc in docs:
+            cells += _EMPTY_ROW
+            cells += token_columns(doc, _COLUMNS).ravel().tolist()
+            cells += _EMPTY_ROW
+            sizes.append(len(doc) + 2)
+            self._docs += [doc.doc] * sizes[-1]
         self._orths, self._characters, lemmas, pos, marks = [
             cells[i::_WIDTH] for i in range(_WIDTH)
         ]
         words = speller.words(self._orths, self._token)
         self.text = RunningText(
             np.fromiter(words, np.int64, len(words)),
-            np.fromiter(owners, np.int64, len(owners)),
+            (np.array(numbers) if numbers else np.arange(len(docs))).repeat(sizes),
             self._lemmas(lemmas, speller) if any(lemmas) else None,
             _POS_PLACES[pos] if any(pos) else None,
         )

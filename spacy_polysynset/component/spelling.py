@@ -1,7 +1,8 @@
 """From tokens to the table's words, however they are typed or tokenised."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple
 
@@ -77,8 +78,11 @@ class Speller:
         """Whether spaCy leaves a full stop on this word as it is usually written, as on "Mr."."""
         word = self.whole_word(capitals)
         usual = [self.lexicon.spelling(word)] if word else [capitals.lower(), capitals.title()]
-        exceptions = language_class(self._language).Defaults.tokenizer_exceptions
-        return any(f"{form.rstrip('.')}." in exceptions for form in usual)
+        return any(f"{form.rstrip('.')}." in self._kept_whole for form in usual)
+
+    @cached_property
+    def _kept_whole(self) -> Container[str]:
+        return language_class(self._language).Defaults.tokenizer_exceptions
 
     def _hyphenated_phrase(self, capitals: str) -> list[int] | None:
         """Return the words of a phrase that spaCy divides only in small letters: "SUD-OVEST"."""
