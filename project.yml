@@ -16,6 +16,8 @@ vars:
   split: "test"
   metrics: "metrics"
   report: "docs/results.md"
+  # The small table that `translations-alone` builds, and `calibration` reads.
+  small: "tables/translations-alone"
 
 workflows:
   all:
@@ -23,6 +25,8 @@ workflows:
     - build
     - contrasts
     - clwsd
+    - mucow
+    - mcl-wic
     - elexis
     - all-words
     - paper-artificial
@@ -30,7 +34,10 @@ workflows:
     - encoder
     - flores
     - retrieval
+    - running-text
+    - members
     - phrases
+    - translations-alone
     - calibration
     - paradigms
     - links
@@ -59,12 +66,22 @@ commands:
       - python -m spacy download it_core_news_md
       - python -m spacy download nl_core_news_md
       - python -m spacy download el_core_news_md
+      - python -m spacy download pt_core_news_md
+      - python -m spacy download ru_core_news_md
+      - python -m spacy download pl_core_news_md
+      - python -m spacy download zh_core_web_md
+      - python -m spacy download ja_core_news_md
 
   # Not `assets`, which reports success after a failed download or a wrong checksum.
   - name: fetch
     help: "Download the public benchmark files that are missing, and verify them all."
     script:
       - python -m spacy_polysynset evaluate fetch --data "${vars.data}"
+
+  - name: fetch-training
+    help: "Download and convert the sense-annotated text that the bundled readers are trained on."
+    script:
+      - python -m spacy_polysynset evaluate fetch --training --data "${vars.data}"
 
   - name: build
     help: "Build a table from a corpus and a config."
@@ -91,6 +108,24 @@ commands:
         --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/clwsd.json"]
+
+  - name: mucow
+    help: "Translating homonyms in real sentences (MuCoW)."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate mucow -o "${vars.metrics}/mucow.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/mucow.json"]
+
+  - name: mcl-wic
+    help: "Whether a word means the same in two sentences (MCL-WiC)."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate mcl-wic -o "${vars.metrics}/mcl-wic.json"
+        --table "${vars.table}" --data "${vars.data}"
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/mcl-wic.json"]
 
   - name: elexis
     help: "WordNet senses and same-sense accuracy, alone and with translations."
@@ -129,7 +164,7 @@ commands:
     outputs: ["${vars.metrics}/paper-real.json"]
 
   - name: encoder
-    help: "Five of those again, with the optional encoder."
+    help: "Seven of those again, with the optional encoder."
     script:
       - >-
         python -m spacy_polysynset evaluate contrasts -o "${vars.metrics}/contrasts-encoder.json"
@@ -137,6 +172,12 @@ commands:
       - >-
         python -m spacy_polysynset evaluate clwsd -o "${vars.metrics}/clwsd-encoder.json"
         --encoder --table "${vars.table}" --data "${vars.data}" --split ${vars.split} --langs fr
+      - >-
+        python -m spacy_polysynset evaluate mucow -o "${vars.metrics}/mucow-encoder.json"
+        --encoder --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+      - >-
+        python -m spacy_polysynset evaluate mcl-wic -o "${vars.metrics}/mcl-wic-encoder.json"
+        --encoder --table "${vars.table}" --data "${vars.data}"
       - >-
         python -m spacy_polysynset evaluate elexis -o "${vars.metrics}/elexis-encoder.json"
         --encoder --table "${vars.table}" --data "${vars.data}" --split ${vars.split} --langs en
@@ -150,6 +191,8 @@ commands:
     outputs:
       - "${vars.metrics}/contrasts-encoder.json"
       - "${vars.metrics}/clwsd-encoder.json"
+      - "${vars.metrics}/mucow-encoder.json"
+      - "${vars.metrics}/mcl-wic-encoder.json"
       - "${vars.metrics}/elexis-encoder.json"
       - "${vars.metrics}/all-words-encoder.json"
       - "${vars.metrics}/paper-real-encoder.json"
@@ -172,6 +215,24 @@ commands:
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/retrieval.json"]
 
+  - name: running-text
+    help: "The share of words in sampled sentences whose tags are labelled right."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate running-text -o "${vars.metrics}/running-text.json"
+        --table "${vars.table}" --data "${vars.data}"
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/running-text.json"]
+
+  - name: members
+    help: "The share of sampled members that are labelled right."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate members -o "${vars.metrics}/members.json"
+        --table "${vars.table}"
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/members.json"]
+
   - name: phrases
     help: "The share of sampled phrases that are labelled right."
     script:
@@ -181,13 +242,23 @@ commands:
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/phrases.json"]
 
+  - name: translations-alone
+    help: "The paper's method: build a small table with no base or wordnet, and score it."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate translations-alone -o "${vars.metrics}/translations-alone.json"
+        --config configs/experiments.cfg --data "${vars.data}" --split ${vars.split}
+        --save "${vars.small}"
+    deps: [configs/experiments.cfg, "${vars.data}/corpora", spacy_polysynset]
+    outputs: ["${vars.metrics}/translations-alone.json", "${vars.small}"]
+
   - name: calibration
-    help: "Calibration error on the rows that the build held out."
+    help: "Calibration error on the rows that the build of that table held out."
     script:
       - >-
         python -m spacy_polysynset evaluate calibration -o "${vars.metrics}/calibration.json"
-        --table "${vars.table}"
-    deps: ["${vars.table}", spacy_polysynset]
+        --table "${vars.small}"
+    deps: ["${vars.small}", spacy_polysynset]
     outputs: ["${vars.metrics}/calibration.json"]
 
   - name: paradigms

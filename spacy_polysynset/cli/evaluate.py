@@ -45,16 +45,28 @@ Corpus = Annotated[
     Option(help="Build from this; may be repeated. [default: the small corpora in --data]"),
 ]
 Config = Annotated[Path | None, Option(help="The settings of the builds.")]
+Labels = Annotated[list[Path] | None, Option(help="Your own labels; may be repeated.")]
+Unlabelled = Annotated[Path | None, Option(help="Write what needs a label here.")]
 Mirror = Annotated[str | None, Option(help="A base URL to use instead of the public one.")]
 
 TAGGING_BENCHMARKS = {
     "contrasts": "Pairs of plain sentences that use one word in two senses.",
     "clwsd": "Translating nouns in context (SemEval-2010 Task 3).",
+    "mucow": "Translating homonyms in real sentences (MuCoW).",
+    "mcl-wic": "Whether a word means the same in two sentences (MCL-WiC). Always its dev pairs.",
     "flores": "Coverage of content words, and agreement between languages.",
     "retrieval": "Finding a sentence's translation by its bag of synsets.",
     "elexis": "WordNet senses and same-sense accuracy, alone and with translations.",
     "all-words": "WordNet senses on the English all-words sets.",
 }
+TABLE_SAMPLES = {
+    "phrases": "The share of 200 sampled phrases that are labelled right.",
+    "members": "The share of each language's sampled members that are labelled right.",
+}
+HOW_TO_LABEL = (
+    "\n\nTo label a sample, write it with --unlabelled, put yes or no in its last column, and pass "
+    "it back with --labels."
+)
 
 
 def _guarded(command: Command) -> Command:
@@ -122,29 +134,63 @@ def paper_real(
     _show(_module("paper").evaluate_real(run, inventory), output, errors)
 
 
-@evaluate.command()
+def _add_table_sample(name: str, description: str) -> None:
+    @evaluate.command(name, help=description + HOW_TO_LABEL)
+    @_guarded
+    def sample(
+        table: Table = None,
+        labels: Labels = None,
+        unlabelled: Unlabelled = None,
+        langs: Langs = "",
+        output: Output = None,
+        errors: Errors = False,
+    ) -> None:
+        run = _run(table, ASSETS, langs=langs)
+        _show(_module(name).evaluate(run, labels or (), unlabelled), output, errors)
+
+
+for _name, _description in TABLE_SAMPLES.items():
+    _add_table_sample(_name, _description)
+
+
+@evaluate.command(
+    help="The share of words in sampled sentences that are tagged right." + HOW_TO_LABEL
+)
 @_guarded
-def phrases(
+def running_text(
     table: Table = None,
-    labels: Annotated[list[Path] | None, Option(help="Your own labels; may be repeated.")] = None,
-    unlabelled: Annotated[Path | None, Option(help="Write what needs a label here.")] = None,
+    data: Data = ASSETS,
+    encoder: Encoder = False,
+    labels: Labels = None,
+    unlabelled: Unlabelled = None,
     langs: Langs = "",
     output: Output = None,
     errors: Errors = False,
 ) -> None:
-    """The share of 200 sampled phrases that are labelled right.
+    run = _run(table, data, langs=langs, encoder=encoder)
+    _show(_module("running-text").evaluate(run, labels or (), unlabelled), output, errors)
 
-    To label a sample, write it with --unlabelled, put yes or no in its last column, and pass it
-    back with --labels.
-    """
-    run = _run(table, ASSETS, langs=langs)
-    _show(_module("phrases").evaluate(run, labels or (), unlabelled), output, errors)
+
+@evaluate.command()
+@_guarded
+def translations_alone(
+    corpus: Corpus = None,
+    config: Config = None,
+    data: Data = ASSETS,
+    split: Split = Part.test,
+    save: Annotated[Path | None, Option(help="Keep the table in this folder.")] = None,
+    output: Output = None,
+) -> None:
+    """The paper's method: a small table with no base or wordnet, on quick benchmarks."""
+    with _module("variants").Variants(data, corpus or (), config) as variants:
+        run = _run(None, data, split)
+        _show(_module("translations-alone").evaluate(run, variants, save), output)
 
 
 @evaluate.command()
 @_guarded
 def calibration(table: Table = None, output: Output = None) -> None:
-    """Calibration error on the rows that the build held out."""
+    """Calibration error on the rows that a build without a base held out."""
     _show(_module("calibration").evaluate(_run(table, ASSETS)), output)
 
 
@@ -207,11 +253,17 @@ def fetch(
     europarl: Annotated[
         bool, Option("--europarl", help="Get Europarl instead: over 1 GB.")
     ] = False,
+    training: Annotated[
+        bool, Option("--training", help="Get the sense-annotated training text instead.")
+    ] = False,
 ) -> None:
     """Download the benchmark files that are missing, and verify them all."""
     if europarl:
         stderr.print(f"Europarl is in {_module('fetch').fetch_europarl(data, mirror)}.")
-    else:
+    if training:
+        folder = _module("fetch_training").fetch_training(data, mirror)
+        stderr.print(f"The annotated text is in {folder}.")
+    if not europarl and not training:
         count = _module("fetch").fetch(data, _module("sources").pinned_sources(), mirror)
         stderr.print(f"All {count} benchmark files in {data} match their checksums.")
 

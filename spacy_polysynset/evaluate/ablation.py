@@ -25,7 +25,7 @@ def evaluate(run: Run, variants: Variants) -> Result:
     """Build a table for each variant. The baseline of every figure is the table with everything."""
     full = variants.built(run, {})
     plain = replace(full, config=run.config | {"context": False})
-    scores = {FULL: _scores(full), "no context model": _scores(plain)}
+    scores = {FULL: quick_scores(full), "no context model": quick_scores(plain)}
     langs = [lang for lang in LANGUAGE_ORDER if lang in full.table.languages]
     fewer = {
         f"only {' '.join(langs[:count])}": {"read.langs": langs[:count]}
@@ -33,7 +33,7 @@ def evaluate(run: Run, variants: Variants) -> Result:
     }
     for variant, overrides in (STEPS | fewer).items():
         stderr.print(f"Building the variant: {variant}")
-        scores[variant] = _scores(variants.built(run, overrides))
+        scores[variant] = quick_scores(variants.built(run, overrides))
     figures = [
         Figure(f"{variant}: {name}", f.value, f.size, f.interval, scores[FULL][name].value, FULL)
         for variant, measured in scores.items()
@@ -49,12 +49,12 @@ def evaluate(run: Run, variants: Variants) -> Result:
     return full.result("ablation", figures, notes, pipeline=None)
 
 
-def _scores(run: Run) -> dict[str, Figure]:
+def quick_scores(run: Run) -> dict[str, Figure]:
     run.langs = ["fr"]
     pairs, french = contrasts.evaluate(run), clwsd.evaluate(run)
     run.langs = ["en"]
     senses = elexis.evaluate(run)
-    translated = {"es", "it", "nl"} & set(run.table.languages)
+    translated = elexis.translations_of("en", run.table)
     setting = elexis.TRANSLATED if translated else elexis.ALONE
     return {
         "contrasts": pairs["pairs"],

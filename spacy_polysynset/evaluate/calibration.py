@@ -2,12 +2,17 @@
 
 import numpy as np
 
+from spacy_polysynset.errors import TableError
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
 from spacy_polysynset.evaluate.run import Run
 
 
 def evaluate(run: Run) -> Result:
-    reports = run.table.meta["report"]["calibration"]
+    if not (reports := run.table.meta.get("report", {}).get("calibration")):
+        raise TableError(
+            "This table has no held-out figures: only a build without a base measures them. "
+            "Name such a table with --table, or see the calibration error of `evaluate elexis`."
+        )
     figures, too_small = [], []
     for lang in run.languages(run.table.languages):
         if not (report := reports.get(lang)):

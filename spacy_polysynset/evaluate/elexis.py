@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,11 +17,14 @@ from spacy_polysynset.evaluate.elexis_corpus import (
 from spacy_polysynset.evaluate.figures import Figure, Result, measure
 from spacy_polysynset.evaluate.first_sense import PRINCETON
 from spacy_polysynset.evaluate.inventory import Sense, WordNetSenses, describe_miss, tagged_sense
-from spacy_polysynset.evaluate.run import Run
+from spacy_polysynset.evaluate.run import Run, best_candidate
 from spacy_polysynset.evaluate.tsv import read_tsv
 from spacy_polysynset.table import Table
 
 ALONE, TRANSLATED = "alone", "with translations"
+# Portuguese is scored, but is no one's translation.
+TRANSLATIONS = ("en", "es", "it", "nl")
+CALIBRATION_BINS = 10
 
 
 @dataclass
@@ -35,20 +38,19 @@ class GoldWord:
 
 
 def evaluate(run: Run) -> Result:
-    """Tag each language with its gold lemmas and POS. The others are its translations."""
+    """Tag each language with its gold lemmas and POS, alone and with its translations."""
     corpus = {lang: read_split(run, lang) for lang in LANGUAGES if lang in run.table.languages}
     figures: list[Figure] = []
     misses: list[str] = []
     for lang in run.languages(LANGUAGES):
-        settings = [ALONE, TRANSLATED] if len(corpus) > 1 else [ALONE]
-        tagged = {setting: _tag(run, corpus, lang, setting) for setting in settings}
+        tagged = _tag(run, corpus, lang)
         if lang == "en":
             instances = english_instances(run, corpus["en"])
             annotations = [(item.sentence, item.annotation) for item in instances]
             for setting, docs in tagged.items():
                 tokens = [docs[number][word.position] for number, word in annotations]
                 found, misses = _accuracy(setting, instances, tokens)
-                figures += found
+                figures += found + _calibration(setting, instances, tokens)
             figures += _polysemy(run.table, instances, tokens)
         else:
             annotations = [
@@ -59,17 +61,23 @@ def evaluate(run: Run) -> Result:
             ]
         for setting, docs in tagged.items():
             uses = [
-                ((word.lemma.lower(), word.pos), word.sense, _best_id(docs[number][word.position]))
-                for number, word in annotations
+                ((word.lemma.lower(), word.pos), word.sense, best_candidate(docs[n][word.position]))
+                for n, word in annotations
             ]
             figures.append(same_sense(f"{lang} same sense, {setting}", uses))
     notes = [
-        f"Each of {', '.join(corpus)} has the others as its translations.",
+        f"A language's translations are the others of {', '.join(translations_of('', run.table))}.",
         "A word that the table links to none of its senses falls back to the first sense.",
+        "Calibration error is that of polysynset_ili_score, in points, for the words that have an "
+        "ILI; lower is better. A word is judged by its own label, even inside a phrase.",
         "Same sense compares the best candidates of words with one lemma and part of speech.",
         "Polysemy after tagging is the number of a word's WordNet senses that its synset links to.",
     ]
     return run.result("elexis", figures, notes, misses, pipeline="gold", wordnet=PRINCETON)
+
+
+def translations_of(lang: str, table: Table) -> list[str]:
+    return [other for other in TRANSLATIONS if other != lang and other in table.languages]
 
 
 def english_instances(run: Run, sentences: dict[int, AnnotatedSentence]) -> list[GoldWord]:
@@ -115,16 +123,34 @@ def _pair_weights(group: list[tuple[str, str]]) -> np.ndarray:
     return np.array([both, same, different - (one_tag - both), different]) * 2 / (len(group) - 1)
 
 
+def calibration_error(name: str, scores: Sequence[float], right: Sequence[bool]) -> Figure:
+    """Expected calibration error, beside that of giving the same answers with full confidence."""
+
+    def gaps(confidence: np.ndarray) -> np.ndarray:
+        bins = (confidence * CALIBRATION_BINS).astype(int).clip(max=CALIBRATION_BINS - 1)
+        by_bin = np.eye(CALIBRATION_BINS)[bins] * (confidence - right)[:, None]
+        return np.column_stack([by_bin, np.ones(len(bins))])
+
+    return measure(
+        name,
+        gaps(np.array(scores, float)),
+        gaps(np.ones(len(scores))),
+        "always sure",
+        statistic=lambda sums: abs(sums[:-1]).sum(axis=0) / sums[-1],
+    )
+
+
 def _tag(
-    run: Run, corpus: dict[str, dict[int, AnnotatedSentence]], lang: str, setting: str
-) -> dict[int, Doc]:
-    tagger = run.tagger(lang)
-    docs = {number: tagger.tag_words(sentence.words) for number, sentence in corpus[lang].items()}
-    if setting == TRANSLATED:
-        for number, doc in docs.items():
-            texts = {other: corpus[other][number].text for other in corpus if other != lang}
-            tagger.pipe.tag_parallel(doc, texts)
-    return docs
+    run: Run, corpus: dict[str, dict[int, AnnotatedSentence]], lang: str
+) -> dict[str, dict[int, Doc]]:
+    tagger, sentences = run.tagger(lang), corpus[lang]
+    words = [sentence.words for sentence in sentences.values()]
+    docs = {ALONE: list(tagger.pipe.pipe(tagger.make_docs(words)))}
+    if others := translations_of(lang, run.table):
+        texts = ({other: corpus[other][number].text for other in others} for number in sentences)
+        pairs = zip(tagger.make_docs(words), texts, strict=True)
+        docs[TRANSLATED] = list(tagger.pipe.pipe_parallel(pairs))
+    return {setting: dict(zip(sentences, docs[setting], strict=True)) for setting in docs}
 
 
 def _accuracy(
@@ -143,10 +169,28 @@ def _accuracy(
     return [accuracy, measure(f"coverage, {setting}", covered)], misses
 
 
+def _calibration(setting: str, instances: list[GoldWord], tokens: list[Token]) -> list[Figure]:
+    pairs = zip(instances, tokens, strict=True)
+    linked = [(item, token) for item, token in pairs if token._.polysynset_ili]
+    single = [(item, token) for item, token in linked if not _is_in_phrase(token)]
+    return [
+        calibration_error(
+            f"calibration error{name}, {setting}",
+            [token._.polysynset_ili_score for _, token in kept],
+            [token._.polysynset_ili == item.gold.ili for item, token in kept],
+        )
+        for name, kept in [("", linked), (" outside phrases", single)]
+    ]
+
+
+def _is_in_phrase(token: Token) -> bool:
+    return any(each._.polysynset_continues for each in token.doc[token.i : token.i + 2])
+
+
 def _polysemy(table: Table, instances: list[GoldWord], tokens: list[Token]) -> list[Figure]:
     removed, survives = [], []
     for item, token in zip(instances, tokens, strict=True):
-        synset = _best_id(token)
+        synset = best_candidate(token)
         ilis = {ili for ili, _ in table[synset].ilis} if synset else set()
         left = [sense for sense in item.senses if sense.ili in ilis] or item.senses
         removed.append((len(item.senses) - len(left), len(item.senses)))
@@ -157,10 +201,6 @@ def _polysemy(table: Table, instances: list[GoldWord], tokens: list[Token]) -> l
         measure("polysemy reduction", removed, all_but_first, "first sense"),
         measure("gold sense survives", survives, first, "first sense"),
     ]
-
-
-def _best_id(token: Token) -> str:
-    return next((synset for synset, _ in token._.polysynset_candidates), "")
 
 
 def _letters(definition: str) -> str:

@@ -8,7 +8,7 @@ from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.evaluate.first_sense import WORDNET_POS
 from spacy_polysynset.evaluate.run import Run, Word
 
-LANGUAGES = ("en", "es", "it", "nl")
+LANGUAGES = ("en", "es", "it", "nl", "pt")
 NO_SENSE = {"", "non-content-word", "sense-not-found"}
 
 

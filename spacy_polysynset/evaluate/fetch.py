@@ -1,18 +1,21 @@
 """Getting the public benchmark files, and Europarl, into the data folder."""
 
-import lzma
 import shutil
 import tarfile
 import urllib.request
+import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
+from urllib.parse import quote
+from zipfile import BadZipFile
 
 from spacy_polysynset._shared.files import replacing
 from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.evaluate.elexis_corpus import blocks
+from spacy_polysynset.evaluate.conversions import convert
 from spacy_polysynset.evaluate.sources import Source, digest
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -26,19 +29,23 @@ def fetch(data: Path, sources: Sequence[Source], mirror: str | None = None) -> i
 
     Only a file that is missing or wrong is downloaded. A wrong one is kept, as NAME.old.
     """
-    base, failed = (mirror or GITHUB).rstrip("/"), 0
+    base, fetched, failed = (mirror or GITHUB).rstrip("/"), [], []
     for source in sources:
         if not _is_right(data / source.file, source):
-            url = f"{base}/{source.repository}/{source.commit}/{source.path}"
+            downloads = _downloads(source, base, data)
             try:
-                _install(source, url, data)
+                _install(source, downloads, data / source.file)
                 stderr.print(f"Fetched {source.file}")
+                fetched.append(downloads)
             except PolysynsetError as error:
                 stderr.print(f"Missing {source.file}: {error}")
-                failed += 1
+                failed.append(downloads)
+    # Only now, as one download may serve several files.
+    for path in set().union(*fetched).difference(*failed):
+        path.unlink()
     if failed:
         raise PolysynsetError(
-            f"{failed} of {len(sources)} benchmark files are missing from {data}."
+            f"{len(failed)} of {len(sources)} benchmark files are missing from {data}."
         )
     return len(sources)
 
@@ -50,7 +57,7 @@ def fetch_europarl(data: Path, mirror: str | None = None) -> Path:
         sides = [folder / f"europarl-v7.{lang}-en.{side}" for side in (lang, "en")]
         if not all(side.is_file() for side in sides):
             archive = data / "downloads" / f"{lang}-en.tgz"
-            _download(f"{(mirror or EUROPARL).rstrip('/')}/{archive.name}", archive)
+            download(f"{(mirror or EUROPARL).rstrip('/')}/{archive.name}", archive)
             try:
                 _unpack(archive, sides)
             except (tarfile.TarError, EOFError, OSError, KeyError) as error:
@@ -74,39 +81,35 @@ def _is_right(path: Path, source: Source) -> bool:
         return False
 
 
-def _install(source: Source, url: str, data: Path) -> None:
-    target = data / source.file
-    download = data / "downloads" / source.repository.replace("/", "_") / source.path
-    _download(url, download)
-    converted = download.with_name(f"converted.{target.name}")
+def _downloads(source: Source, base: str, data: Path) -> dict[Path, str]:
+    """Where each of a source's files is saved, and its address."""
+    folder = data / "downloads" / source.repository.replace("/", "_")
+    commit = f"{base}/{source.repository}/{source.commit}"
+    return {folder / path: f"{commit}/{quote(path)}" for path in source.paths}
+
+
+def _install(source: Source, downloads: dict[Path, str], target: Path) -> None:
+    for path, url in downloads.items():
+        download(url, path)
+    converted = path.with_name(f"converted.{target.name}")
     try:
-        _convert(download, converted)
+        # What cannot be converted is not what was pinned.
+        with suppress(ValueError, KeyError, BadZipFile, zlib.error):
+            convert(list(downloads), source.file, converted)
         if not _is_right(converted, source):
             raise PolysynsetError(
-                f"{download} has the wrong checksum. Delete it, or replace it with {url}, "
-                "and run this again."
+                f"{' or '.join(map(str, downloads))} has the wrong checksum. Delete it, or replace "
+                f"it with {' or '.join(downloads.values())}, and run this again."
             )
         target.parent.mkdir(parents=True, exist_ok=True)
         if target.exists():
             target.replace(target.with_name(f"{target.name}.old"))
         shutil.move(converted, target)
-        download.unlink()
     finally:
         converted.unlink(missing_ok=True)
 
 
-def _convert(download: Path, target: Path) -> None:
-    if target.suffix == ".xz":
-        target.write_bytes(lzma.compress(download.read_bytes()))
-    elif target.suffix == ".conllu":
-        # Our ELEXIS figures are on its odd-numbered sentences.
-        odd = ("\n".join(lines) for number, lines in blocks(read_lines(download)) if number % 2)
-        target.write_text("\n\n".join(odd) + "\n\n", "utf-8")
-    else:
-        shutil.copyfile(download, target)
-
-
-def _download(url: str, path: Path) -> None:
+def download(url: str, path: Path) -> None:
     """Save `url` at `path`, unless the user has already put it there."""
     if path.is_file():
         return

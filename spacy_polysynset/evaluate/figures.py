@@ -98,6 +98,16 @@ def ratio(sums: np.ndarray) -> np.ndarray:
     return sums[0] / sums[1]
 
 
+def mean_ratio(sums: np.ndarray) -> np.ndarray:
+    """The mean of several ratios, from a pair of columns for each."""
+    return (sums[::2] / sums[1::2]).mean(axis=0)
+
+
+def f1(sums: np.ndarray) -> np.ndarray:
+    """From the right answers, all answers and all that should have had one."""
+    return 2 * sums[0] / (sums[1] + sums[2])
+
+
 def measure(
     name: str,
     tally: ArrayLike,

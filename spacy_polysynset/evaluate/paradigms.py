@@ -9,7 +9,7 @@ import simplemma
 
 from spacy_polysynset._shared.words import simplemma_language
 from spacy_polysynset.evaluate.elexis_corpus import LANGUAGES, read_split
-from spacy_polysynset.evaluate.figures import Result, measure
+from spacy_polysynset.evaluate.figures import Result, f1, measure
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.variants import Variants
 
@@ -85,10 +85,6 @@ def pair_counts(paradigms: list[list[str]], key: Callable[[str], str]) -> np.nda
             for group in groups
         ]
     )
-
-
-def f1(sums: np.ndarray) -> np.ndarray:
-    return 2 * sums[0] / (sums[1] + sums[2])
 
 
 def _prefix(form: str, length: int) -> str:

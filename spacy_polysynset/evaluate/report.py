@@ -12,14 +12,19 @@ from spacy_polysynset.evaluate.plots import plot
 TITLES = {
     "contrasts": "Contrasts: one word in two clearly different senses",
     "clwsd": "Cross-lingual WSD (SemEval-2010 Task 3)",
+    "mucow": "Homonyms in real sentences (MuCoW)",
+    "mcl-wic": "One ID, one meaning (MCL-WiC)",
     "elexis": "WordNet senses on ELEXIS",
     "all-words": "WordNet senses on the all-words sets",
     "paper-artificial": "The paper's experiment: its artificial corpus",
     "paper-real": "The paper's sentences, from the English alone",
     "flores": "Coverage and agreement",
     "retrieval": "Finding translations by bag of synsets",
+    "running-text": "Tags in running text",
+    "members": "Members",
     "phrases": "Phrases",
-    "calibration": "Calibration",
+    "translations-alone": "The paper's method: a small table from translations alone",
+    "calibration": "Calibration on held-out rows, of a table without a base",
     "paradigms": "Learned paradigms",
     "links": "WordNet links that a left-out wordnet confirms",
     "ablation": "Ablation",
@@ -31,6 +36,7 @@ COMMANDS = {
     "alignment": "python benchmarks/alignment.py DATA",
 }
 PLOTTED = {"clwsd", "elexis", "flores", "ablation"}
+GRIDS = {"translations-alone", "ablation"}
 INTRODUCTION = f"""# Results
 
 Scores are percentages, speed aside. Intervals come from {RESAMPLES:,} bootstrap resamples;
@@ -66,7 +72,7 @@ def write_report(metrics: Path, output: Path) -> None:
 
 
 def _table(result: Result) -> str:
-    heading, *rows = _grid(result) if result.benchmark == "ablation" else result.rows()
+    heading, *rows = _grid(result) if result.benchmark in GRIDS else result.rows()
     lines = [heading, ["---"] * len(heading), *rows]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 

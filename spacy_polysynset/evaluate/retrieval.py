@@ -1,7 +1,6 @@
 """Finding a sentence's translation by its bag of synsets, on FLORES-200."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 from scipy.sparse import csr_matrix, diags_array, vstack
@@ -9,9 +8,8 @@ from spacy.tokens import Doc
 
 from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset._shared.words import has_letter
-from spacy_polysynset.corpus.lines import read_lines
 from spacy_polysynset.evaluate.figures import Result, measure
-from spacy_polysynset.evaluate.flores import DEV_LANGUAGES, DEV_STEP, LANGUAGES
+from spacy_polysynset.evaluate.flores_corpus import LANGUAGES, read_sentences
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.features import bag_of_synsets
 
@@ -20,11 +18,10 @@ QUERY_LANGUAGE = "en"
 
 def evaluate(run: Run) -> Result:
     """Rank all of a language's sentences for each English one. A tie is a miss."""
-    offered = LANGUAGES if run.split == "test" else DEV_LANGUAGES
     queries = _tagged(run, QUERY_LANGUAGE)
     query_bags = bag_of_synsets(queries, run.table)
     figures, misses = [], []
-    for lang in run.languages(lang for lang in offered if lang != QUERY_LANGUAGE):
+    for lang in run.languages(lang for lang in LANGUAGES[run.split] if lang != QUERY_LANGUAGE):
         docs = _tagged(run, lang)
         ours = _similarities(vstack([query_bags, bag_of_synsets(docs, run.table)]), len(queries))
         theirs = _similarities(_bag_of_words([*queries, *docs]), len(queries))
@@ -37,9 +34,7 @@ def evaluate(run: Run) -> Result:
 
 
 def _tagged(run: Run, lang: str) -> list[Doc]:
-    corpus, step = ("flores", 1) if run.split == "test" else ("wmtnews", DEV_STEP)
-    lines = read_lines(run.file(f"corpora/{corpus}/{corpus}.{lang}.xz"))
-    return list(run.tagger(lang).nlp.pipe(islice(lines, 0, None, step)))
+    return list(run.tagger(lang).nlp.pipe(read_sentences(run, lang)))
 
 
 def _bag_of_words(docs: Sequence[Doc]) -> csr_matrix:

@@ -2,7 +2,7 @@
 
 import hashlib
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
@@ -13,6 +13,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from spacy_polysynset._shared.pipelines import blank_pipeline
 from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.evaluate.figures import SEED, Figure, Result
 from spacy_polysynset.evaluate.sources import digest, pinned_sources
@@ -30,17 +31,32 @@ class Pipeline:
 
     nlp: Language
     pipe: Any
+    config: dict[str, Any]
 
     def token_at(self, text: str, offset: int) -> Token:
         """Tag `text`, and return the token that holds the character at `offset`."""
-        return next(token for token in self.nlp(text) if token.idx + len(token) > offset)
+        return token_at(self.nlp(text), offset)
 
-    def tag_words(self, words: Sequence[Word], *, analysed: bool = True) -> Doc:
-        """Tag a tokenised sentence, showing the pipe its lemmas and POS if `analysed`."""
-        texts, lemmas, pos = ([word[column] for word in words] for column in range(3))
-        if analysed:
-            return self.pipe(Doc(self.nlp.vocab, texts, lemmas=lemmas, pos=pos))
-        return self.pipe(Doc(self.nlp.vocab, texts))
+    def make_docs(self, sentences: Iterable[list[Word]], *, analysed: bool = True) -> Iterator[Doc]:
+        """Make untagged docs of tokenised sentences, with their lemmas and POS if `analysed`."""
+        for words in sentences:
+            texts, lemmas, pos = ([word[column] for word in words] for column in range(3))
+            analysis: dict[str, Any] = {"lemmas": lemmas, "pos": pos} if analysed else {}
+            yield Doc(self.nlp.vocab, texts, **analysis)
+
+    def drop_context(self) -> None:
+        """Swap the pipe for one that reads no context, which can tag the same docs again."""
+        config = self.config | {"context": False, "encoder": False}
+        self.pipe = self.nlp.replace_pipe("polysynset", "polysynset", config=config)
+
+
+def token_at(doc: Doc, offset: int) -> Token:
+    return next(token for token in doc if token.idx + len(token) > offset)
+
+
+def best_candidate(token: Token) -> str:
+    """A token's likeliest synset, even below the threshold; "" if it has none."""
+    return next((synset for synset, _ in token._.polysynset_candidates), "")
 
 
 @dataclass
@@ -77,9 +93,10 @@ class Run:
         return Table(self.table_path)
 
     def tagger(self, lang: str, **config: Any) -> Pipeline:
-        nlp = load_trained(lang) if self.trained else spacy.blank(lang)
+        nlp = load_trained(lang) if self.trained else blank_pipeline(lang)
         table = {"table": str(self.table_path)} if self.table_path else {}
-        return Pipeline(nlp, nlp.add_pipe("polysynset", config=table | self.config | config))
+        config = table | self.config | config
+        return Pipeline(nlp, nlp.add_pipe("polysynset", config=config), config)
 
     def languages(self, offered: Iterable[str]) -> list[str]:
         """The languages to score: those asked for, or all that benchmark and table share."""
@@ -117,7 +134,7 @@ class Run:
 
 def trained_name(lang: str) -> str:
     """The trained spaCy pipeline that decides what a content word is."""
-    name = "en_core_web_md" if lang == "en" else f"{lang}_core_news_md"
+    name = f"{lang}_core_{'web' if lang in ('en', 'zh') else 'news'}_md"
     if not spacy.util.is_package(name):
         raise PolysynsetError(f"{name} is not installed. Run: python -m spacy download {name}")
     return name

@@ -10,13 +10,20 @@ from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, read_tsv
 
 @dataclass(frozen=True)
 class Source:
-    """`file`, in the data folder, is made from `path` in a commit of a GitHub repository."""
+    """`file`, in the data folder, is made from `path` in a commit of a GitHub repository.
+
+    If it is made from several files, `path` has a bar between them.
+    """
 
     file: str
     repository: str
     commit: str
     path: str
     digest: str
+
+    @property
+    def paths(self) -> list[str]:
+        return self.path.split("|")
 
 
 def pinned_sources() -> list[Source]:

@@ -11,11 +11,10 @@ import spacy
 import wn
 from typer.testing import CliRunner
 
-from spacy_polysynset import PolysynsetError, Synset, build
+from spacy_polysynset import PolysynsetError, Synset, Table, build
 from spacy_polysynset.building.wordnet.lexicons import open_wordnet
 from spacy_polysynset.cli import app
-from spacy_polysynset.evaluate import semeval, wordnet_links
-from spacy_polysynset.evaluate.figures import Result
+from spacy_polysynset.evaluate import calibration, semeval, wordnet_links
 from spacy_polysynset.evaluate.first_sense import PRINCETON
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, read_tsv
@@ -100,21 +99,6 @@ def toy(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def evaluate(toy, tmp_path):
-    def run(name, *options, table=True, data=True):
-        options += ("--table", toy / "table") * table + ("--data", toy) * data
-        output = tmp_path / "metrics" / f"{name}.json"
-        command = map(str, ["evaluate", name, *options, "--output", output])
-        printed = CliRunner().invoke(app, list(command), catch_exceptions=False).stdout
-        result = Result.load(output)
-        assert printed.endswith(f"{result}\n")
-        result.misses = printed.removesuffix(f"{result}\n").splitlines()
-        return result
-
-    return run
-
-
 def test_contrasts_pass_only_for_the_word_the_table_knows(evaluate):
     result = evaluate("contrasts", "--split", "dev", "--errors")
     assert result["pairs"].size == 300
@@ -156,6 +140,22 @@ def test_elexis_falls_back_to_the_first_sense_and_tells_senses_apart(evaluate):
     assert (accuracy.size, accuracy.value, accuracy.baseline) == (3, 33.333, 33.333)
     assert result["coverage, alone"].value == 0
     assert result["en same sense, with translations"].value == 100
+    assert result["calibration error, alone"].size == 0
+
+
+@needs_wordnet
+def test_elexis_scores_portuguese_but_keeps_it_from_the_translations(evaluate, toy, tmp_path):
+    sides = {"en": [MONEY, MONEY, RIVER], "pt": ["Ana vê o banco novo"] * 2 + ["Ana vê o banco"]}
+    write_elexis(tmp_path / "wsd" / "elexis", sides)
+    for lang, source in ("en", "en"), ("pt", "es"):
+        shutil.copy(toy / "corpora" / "ntrex" / f"ntrex.{source}.xz", tmp_path / f"toy.{lang}.xz")
+    build(sorted(tmp_path.glob("toy.*")), tmp_path / "table", concordance=False)
+    options = "--split", "dev", "--table", tmp_path / "table", "--data", tmp_path
+    names = {
+        figure.name for figure in evaluate("elexis", *options, table=False, data=False).figures
+    }
+    assert {"en same sense, alone", "pt same sense, with translations"} <= names
+    assert "accuracy, with translations" not in names
 
 
 @needs_wordnet
@@ -169,6 +169,21 @@ def test_all_words_takes_the_bundled_tables_links(evaluate, toy):
     write(folder / "semeval2007.gold.key.txt", "t0 bank%1:14:00::\nt1 change_ringing%1:04:00::\n")
     result = evaluate("all-words", "--split", "dev", table=False)
     assert (result["F1"].value, result["F1"].baseline) == (100, 50)
+
+    # With no wordnet behind it, a table answers nothing, and only the analysed words fall back.
+    result = evaluate("all-words", "--split", "dev")
+    assert [result[name].value for name in ("F1", "F1, blank", "answered, blank")] == [50, 0, 0]
+
+
+@needs_wordnet
+def test_an_unanswered_word_lowers_only_the_blank_pipelines_recall(evaluate, toy):
+    words = '<instance id="t0" lemma="parliament" pos="NOUN">parliament</instance>'
+    words += '<instance id="t1" lemma="zymurgy" pos="NOUN">zzqx</instance>'
+    folder = toy / "wsd" / "all-words"
+    write(folder / "semeval2007.data.xml", f"<corpus><sentence>{words}</sentence></corpus>")
+    write(folder / "semeval2007.gold.key.txt", "t0 parliament%1:14:00::\nt1 zymurgy%1:09:00::\n")
+    result = evaluate("all-words", "--split", "dev", table=False)
+    assert (result["F1"].value, result["F1, blank"].value) == (100, 66.667)
 
 
 @pytest.fixture
@@ -225,14 +240,21 @@ def test_paradigms_come_from_a_build_without_a_lemmatiser(evaluate):
     assert "Built from ntrex, with no lemmatiser" in result.notes[-1]
 
 
-def test_calibration_of_the_bundled_table(evaluate):
-    result = evaluate("calibration", table=False, data=False)
-    assert result["en accuracy"].value > result["en accuracy"].baseline
-    assert result["en calibration error"].size > 1000
-
-
 class OneSynset(dict):
     languages, fingerprint = ("en", "fr"), "toy"
+
+
+def test_calibration_needs_a_builds_held_out_figures():
+    run = Run()
+    run.table = OneSynset()
+    english = {"size": 2000, "error": 0.031, "accuracy": 0.8, "most_frequent": 0.7}
+    run.table.meta = {"report": {"calibration": {"en": english, "fr": None}}}
+    result = calibration.evaluate(run)
+    assert [(f.value, f.baseline) for f in result.figures] == [(3.1, None), (80, 70)]
+
+    run.table.meta = {"report": {}}
+    with pytest.raises(PolysynsetError, match="only a build without a base"):
+        calibration.evaluate(run)
 
 
 @pytest.mark.skipif(not {PRINCETON, "omw-fr:1.4"} <= INSTALLED, reason="needs two wordnets")
@@ -253,6 +275,20 @@ def test_links_are_confirmed_per_band_by_an_unseen_wordnet():
     run.table.meta["settings"]["wordnet"]["lexicons"] += ["omw-fr:1.4", "omw-es:1.4"]
     with pytest.raises(PolysynsetError, match="only a table built without it"):
         wordnet_links.evaluate(run)
+
+
+@needs_wordnet
+def test_translations_alone_is_one_row_and_keeps_its_table(evaluate, toy, tmp_path):
+    uses = {f"{key}{n}": value for n in "12" for key, value in [("sentence", MONEY), ("start", 14)]}
+    write(toy / "wsd/mcl-wic/dev.en-en.data", json.dumps([{"id": "a", **uses}]))
+    write(toy / "wsd/mcl-wic/dev.en-en.gold", json.dumps([{"id": "a", "tag": "T"}]))
+    result = evaluate("translations-alone", "--split", "dev", "--save", tmp_path / "t", table=False)
+    assert result["translations alone: French best"].value == 62.5
+    assert result["translations alone: MCL-WiC"].value == 100
+    assert Table(tmp_path / "t").fingerprint.startswith(result.signature["table"])
+
+    CliRunner().invoke(app, ["evaluate", "report", str(tmp_path / "metrics")])
+    assert (tmp_path / "metrics" / "report.md").read_text().count("| translations alone") == 1
 
 
 @needs_wordnet
