@@ -16,8 +16,9 @@ _EXTENSION = "._."
 _SHARED_CHARACTERS = 5000
 
 Candidates = tuple[tuple[str, float], ...]
-# A doc's user data, a token's first character, whether it continues a phrase, candidates, ILI.
-Tag = tuple[dict, int, bool, Candidates, str]
+# A doc's user data, a token's first character, whether it continues a phrase, candidates, and
+# the ILI with its probability.
+Tag = tuple[dict, int, bool, Candidates, tuple[str, float]]
 # A tagged word or phrase: its first and end token, its first and end character, ID, score, ILI.
 Unit = tuple[int, int, int, int, str, float, str]
 
@@ -51,11 +52,18 @@ class Attributes:
         self.score = f"{name}_score"
         self.candidates = f"{name}_candidates"
         self.ili = f"{name}_ili"
+        self.ili_score = f"{name}_ili_score"
         # True on all but the first token of a phrase.
         self.continues = f"{name}_continues"
         self.all_spans = f"{name}s"
         # Not None, which Matcher cannot compare.
-        self._shared = {name: "", self.score: 0.0, self.candidates: (), self.ili: ""}
+        self._shared = {
+            name: "",
+            self.score: 0.0,
+            self.candidates: (),
+            self.ili: "",
+            self.ili_score: 0.0,
+        }
         self._defaults = self._shared | {self.continues: False}
         self._token_keys = _TokenKeys(self._shared)
         self._first_token = {(_EXTENSION, key, 0, None): v for key, v in self._defaults.items()}
@@ -179,13 +187,13 @@ class Attributes:
 
     def write(self, tags: Iterable[Tag], threshold: float) -> None:
         keys = self._token_keys
-        for store, character, continues, candidates, ili in tags:
-            synset_key, score_key, candidates_key, ili_key = keys[character]
+        for store, character, continues, candidates, concept in tags:
+            synset_key, score_key, candidates_key, ili_key, ili_score_key = keys[character]
             store[candidates_key] = candidates
             if candidates[0][1] >= threshold:
                 store[synset_key], store[score_key] = candidates[0]
-            if ili:
-                store[ili_key] = ili
+            if concept[0]:
+                store[ili_key], store[ili_score_key] = concept
             if continues:
                 store[_EXTENSION, self.continues, character, None] = True
 

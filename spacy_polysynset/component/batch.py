@@ -15,7 +15,7 @@ from spacy_polysynset.component.spelling import IRREGULAR, Speller
 from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
 from spacy_polysynset.tagging.tagger import Tagger, Tagging
-from spacy_polysynset.tagging.text import RunningText
+from spacy_polysynset.tagging.text import AUXILIARY, FUNCTION, NAME, RunningText
 
 # Words to tag at once: enough to spread numpy's overhead, few enough for the processor's cache.
 BATCH_WORDS = 4096
@@ -26,7 +26,8 @@ _WIDTH = len(_COLUMNS)
 _EMPTY_ROW = [0] * _WIDTH
 _POS_PLACES = np.full(max(IDS.values()) + 1, -1)
 _POS_PLACES[[IDS[name] for name in PARTS_OF_SPEECH]] = range(len(PARTS_OF_SPEECH))
-_POS_PLACES[[IDS["PROPN"], IDS["AUX"]]] = _POS_PLACES[[IDS["NOUN"], IDS["VERB"]]]
+_POS_PLACES[[IDS["PROPN"], IDS["AUX"]]] = NAME, AUXILIARY
+_POS_PLACES[[IDS[name] for name in ("ADP", "CCONJ", "DET", "PART", "PRON", "SCONJ")]] = FUNCTION
 # As in "PEUT", "-", "ÊTRE".
 _MAX_JOINED_TOKENS = 7
 _JOINERS = tuple("-‐‑'’")
@@ -43,7 +44,7 @@ class Batch:
         self,
         docs: Sequence[Doc | Span],
         speller: Speller,
-        keep_unknown: bool = False,
+        keep_text: bool = False,
         numbers: Sequence[int] | None = None,
     ) -> None:
         """The docs' `numbers` match them to their translations. By default they count from 0."""
@@ -62,6 +63,7 @@ class Batch:
         self.text = RunningText(
             np.fromiter(words, np.int64, len(words)),
             (np.array(numbers) if numbers else np.arange(len(docs))).repeat(sizes),
+            speller.cases(self._orths),
             self._lemmas(lemmas, speller) if any(lemmas) else None,
             _POS_PLACES[pos] if any(pos) else None,
         )
@@ -72,8 +74,8 @@ class Batch:
         self._rows_are_words = IRREGULAR not in words and not self._breaks
         if not self._rows_are_words:
             self._end_sentences(self._respell(speller))
-        if keep_unknown:
-            self.text = self.text._replace(unknown=self._unknown_words())
+        if keep_text:
+            self.text = self.text._replace(written=self._written(words, speller))
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -87,10 +89,15 @@ class Batch:
     def _token(self, row: int) -> str:
         return self._docs[row].vocab.strings[self._orths[row]]
 
-    def _unknown_words(self) -> np.ndarray:
+    def _written(self, row_words: list[int], speller: Speller) -> np.ndarray:
+        """Return each word's token; or, if that was irregular, the word as it is usually spelt."""
         written = np.full(len(self.text.words), "", object)
-        for i in (self.text.words == UNKNOWN_ID).nonzero()[0]:
-            written[i] = " ".join(map(self._token, range(self.starts[i], self.ends[i])))
+        columns = self.text.words.tolist(), self.starts.tolist(), self.ends.tolist()
+        for i, (word, start, end) in enumerate(zip(*columns, strict=True)):
+            if word == UNKNOWN_ID or word == row_words[start]:
+                written[i] = " ".join(map(self._token, range(start, end)))
+            else:
+                written[i] = speller.lexicon.spelling(word)
         return written
 
     def _lemmas(self, hashes: list[int], speller: Speller) -> np.ndarray:
@@ -187,13 +194,21 @@ class Batch:
         return self._token(first)[0].isalnum() and not self._token(last - 1).endswith(_JOINERS)
 
     def stretches(self) -> Iterator[tuple[int, RunningText]]:
-        """Cut a long text between sentences, to bound memory. Yield each part with its offset."""
-        words = self.text.words
+        """Cut a long text between sentences, to bound memory. Yield each part with its offset.
+
+        Cuts are counted from each doc's own start, so that its tags do not depend on its batch.
+        """
+        words, docs = self.text.words, self.text.docs
         if len(words) < 2 * BATCH_WORDS:
             yield 0, self.text
             return
         boundaries = (words == BOUNDARY_ID).nonzero()[0]
-        cuts = boundaries[boundaries.searchsorted(range(0, len(words), BATCH_WORDS))]
+        firsts = np.flatnonzero(np.diff(docs, prepend=-1, append=-1)).tolist()
+        wanted = [
+            0,
+            *(at for a, b in pairwise(firsts) for at in range(a, b - BATCH_WORDS, BATCH_WORDS)),
+        ]
+        cuts = boundaries[boundaries.searchsorted(wanted)]
         for start, end in pairwise(sorted({*cuts.tolist(), len(words) - 1})):
             yield start, self.text.take(slice(start, end + 1))
 
@@ -205,18 +220,18 @@ class Batch:
         starts, ends = units.start, units.end
         if offset or not self._rows_are_words:
             starts, ends = self.starts[starts + offset], self.ends[ends + (offset - 1)]
-        for start, end, (first, last), ili in zip(
+        for start, end, (first, last), concept in zip(
             starts.tolist(),
             ends.tolist(),
             pairwise(senses.offsets.tolist()),
-            tagger.ilis(tagging),
+            zip(*tagger.concepts(tagging), strict=True),
             strict=True,
         ):
             if first < last and start < end:
                 store, candidates = docs[start].user_data, pairs[first:last]
                 if start + 1 == end:
-                    yield store, characters[start], False, candidates, ili
+                    yield store, characters[start], False, candidates, concept
                     continue
                 rows = [row for row in range(start, end) if row not in self._spaces]
                 for row in rows:
-                    yield store, characters[row], row > rows[0], candidates, ili
+                    yield store, characters[row], row > rows[0], candidates, concept

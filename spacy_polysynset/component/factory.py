@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.util import get_minor_version_range
 
 from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
-from spacy_polysynset.component.pipe import DEFAULT_THRESHOLD, PolySynset
+from spacy_polysynset.component.pipe import PolySynset
 from spacy_polysynset.component.scoring import SCORER, score_names
 from spacy_polysynset.errors import PolysynsetError
 
@@ -20,9 +20,10 @@ _PACKAGE = "spacy-polysynset"
     default_config={
         "table": None,
         "language": None,
-        "threshold": DEFAULT_THRESHOLD,
+        "threshold": None,
         "context": True,
         "encoder": False,
+        "encoder_threads": 1,
         "attribute": DEFAULT_ATTRIBUTE,
         "spans_key": None,
         "scorer": {"@scorers": SCORER},
@@ -36,9 +37,10 @@ def make_polysynset(
     name: str,
     table: str | bool | None,
     language: str | None,
-    threshold: float,
+    threshold: float | None,
     context: bool,
     encoder: bool | str,
+    encoder_threads: int,
     attribute: str,
     spans_key: str | None,
     scorer: Callable | None,
@@ -57,6 +59,7 @@ def make_polysynset(
         threshold=threshold,
         context=context,
         encoder=encoder,
+        encoder_threads=encoder_threads,
         attribute=attribute,
         spans_key=spans_key,
         scorer=scorer,

@@ -32,7 +32,6 @@ from spacy_polysynset.tagging.readers.choosing import choose_reader
 from spacy_polysynset.tagging.tagger import Tagger
 from spacy_polysynset.tagging.translating import within_phrase
 
-DEFAULT_THRESHOLD = 0.5
 # Saved beside the table: a hash of the `table` setting, which shows when a user overrides it.
 _SETTING_FILE = "setting"
 
@@ -54,21 +53,24 @@ class PolySynset(Pipe):
         *,
         table: Table | str | Path | bool | None = None,
         language: str,
-        threshold: float = DEFAULT_THRESHOLD,
+        threshold: float | None = None,
         context: bool = True,
         encoder: bool | str | Path = False,
+        encoder_threads: int = 1,
         attribute: str = DEFAULT_ATTRIBUTE,
         spans_key: str | None = None,
         scorer: Callable | None = score_synsets,
     ) -> None:
-        if not 0 <= threshold <= 1:
+        if not 0 <= (threshold or 0) <= 1:
             raise PolysynsetError(f"The threshold must be from 0 to 1, not {threshold}.")
+        if encoder_threads < 1:
+            raise PolysynsetError(f"encoder_threads must be at least 1, not {encoder_threads}.")
         self.vocab = vocab
         self.name = name
         self.language = language
-        self.threshold = threshold
+        self._threshold = threshold
         self._context = context
-        self._encoder = encoder
+        self._encoder, self._encoder_threads = encoder, encoder_threads
         self.spans_key = spans_key
         self.scorer = scorer
         self._attributes = Attributes(attribute)
@@ -76,6 +78,7 @@ class PolySynset(Pipe):
         self._source = table
         self._setting = str(get_string_id(str(table))) if isinstance(table, str | Path) else ""
         self._tagger: Tagger | None = None
+        self._translator: Tagger | None = None
         self._spellers: dict[LanguagePart, Speller] = {}
 
     @property
@@ -86,8 +89,18 @@ class PolySynset(Pipe):
     @table.setter
     def table(self, table: Table | str | Path) -> None:
         part = (table if isinstance(table, Table) else Table(Path(table))).part(self.language)
-        self._tagger = Tagger(part, choose_reader(part, self._context, self._encoder))
+        reader = choose_reader(part, self._context, self._encoder, self._encoder_threads)
+        self._tagger, self._translator = Tagger(part, reader), None
         self._spellers = {}
+
+    @property
+    def threshold(self) -> float:
+        """The probability below which the pipe abstains. The default depends on the table."""
+        return self._ready().reader.threshold if self._threshold is None else self._threshold
+
+    @threshold.setter
+    def threshold(self, threshold: float | None) -> None:
+        self._threshold = threshold
 
     @property
     def context(self) -> bool:
@@ -165,7 +178,7 @@ class PolySynset(Pipe):
         """Rank a word's or a phrase's translations in its context, the likeliest first."""
         if not isinstance(item, Token | Span):
             raise PolysynsetError("translate takes a token or a span, such as doc[4] or doc[4:6].")
-        tagger, target = self._ready(), self.table.part(language)
+        tagger, target = self._translating_tagger(), self.table.part(language)
         speller = self._speller(tagger.part)
         own, *unit = (
             rank_translations(span, target, tagger, speller, self._attributes)
@@ -178,7 +191,7 @@ class PolySynset(Pipe):
 
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
         tagger, attributes = self._ready(), self._attributes
-        batch = Batch(docs, self._speller(tagger.part), tagger.reader.reads_unknown_words)
+        batch = Batch(docs, self._speller(tagger.part), tagger.reader.reads_text)
         for doc in docs:
             attributes.reset(doc)
         # Places in a translation are relative to the whole doc.
@@ -188,6 +201,15 @@ class PolySynset(Pipe):
         if self.spans_key is not None:
             for doc in docs:
                 doc.spans[self.spans_key] = attributes.spans(doc)
+
+    def _translating_tagger(self) -> Tagger:
+        """The teacher's choices are stored on the doc, so it need not read a sentence again."""
+        tagger = self._ready()
+        if not (self._encoder and tagger.part.table.dictionary):
+            return tagger
+        if self._translator is None:
+            self._translator = Tagger(tagger.part, choose_reader(tagger.part, self._context, False))
+        return self._translator
 
     def _speller(self, part: LanguagePart) -> Speller:
         spellers = self._spellers
@@ -248,7 +270,12 @@ class PolySynset(Pipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state: dict = vars(self) | {"_source": False, "_tagger": None, "_spellers": {}}
+        state: dict = vars(self) | {
+            "_source": False,
+            "_tagger": None,
+            "_translator": None,
+            "_spellers": {},
+        }
         table = self.table.to_bytes() if self._tagger or self._source is not False else None
         return _unpickle, (type(self), self.name, state, table)
 

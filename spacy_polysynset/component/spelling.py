@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_polysynset._shared.pipelines import language_class
-from spacy_polysynset._shared.words import normalise
+from spacy_polysynset._shared.words import base_language, normalise
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon
+from spacy_polysynset.tagging.text import LOWER, TITLE, UPPER
 
 # Stands for the word of an irregular token, which `Speller.pieces` must work out.
 IRREGULAR = -1
@@ -19,6 +20,7 @@ _MAX_CACHED = 500_000
 _MISSING = 2**31 - 1
 _COMBINING = re.compile("[\u0300-\u036f]")
 _HYPHEN = re.compile("([-‐‑])")
+_HAN_WORD = re.compile("[\u3400-\u9fff]{2,}")
 _SPACE = re.compile(r"\s")
 # A word with any punctuation that is inside it or ends an elision, or one mark.
 _PIECE = re.compile(r"[\w\u0300-\u036f]+(?:\S*[\w\u0300-\u036f])?['’]?|\S")
@@ -45,13 +47,17 @@ class Speller:
         self.lexicon = lexicon
         self._language = language
         self._words = {0: BOUNDARY_ID}
+        self._cases: dict[int, int] = {}
         self._pieces: dict[str, Pieces] = {}
+        # Its words are phrases of characters, whichever segmenter has made the tokens.
+        self._is_chinese = base_language(language) == "zh"
 
     def words(self, hashes: list[int], text_of: Callable[[int], str]) -> list[int]:
         """Return each hash's word id, or `IRREGULAR`. `text_of` takes an index."""
         # A full cache is replaced, not emptied, as another thread may be reading it.
         if len(self._words) > _MAX_CACHED:
             self._words, self._pieces = {0: BOUNDARY_ID}, {}
+            self._cases = {key: self._cases[key] for key in hashes if key in self._cases}
         known = self._words
         words = list(map(known.get, hashes, repeat(_MISSING)))
         i = -1
@@ -60,9 +66,22 @@ class Speller:
             key = hashes[i]
             if key not in known:
                 text = text_of(i)
-                known[key] = IRREGULAR if _is_irregular(text) else self.lexicon.word_id(text)
+                if text[:1].isupper():
+                    self._cases[key] = UPPER if text.isupper() and len(text) > 1 else TITLE
+                known[key] = self._word(text)
             words[i] = known[key]
         return words
+
+    def _word(self, text: str) -> int:
+        if _is_irregular(text):
+            return IRREGULAR
+        word = self.lexicon.word_id(text)
+        may_divide = _HYPHEN.search(text[1:-1]) or (self._is_chinese and _HAN_WORD.fullmatch(text))
+        return IRREGULAR if word == UNKNOWN_ID and may_divide else word
+
+    def cases(self, hashes: list[int]) -> np.ndarray:
+        """Return how each token is written. `words` must have seen them."""
+        return np.fromiter(map(self._cases.get, hashes, repeat(LOWER)), np.int8, len(hashes))
 
     def pieces(self, text: str) -> Pieces:
         """Divide an irregular token into words."""
@@ -95,6 +114,8 @@ class Speller:
             return Pieces([BOUNDARY_ID] if text.count("\n") > 1 else [])
         # Punctuation clings to a combining accent; on capitals, it marks an abbreviation.
         is_whole = self.whole_word(text) if _SPACE.search(text) else not _COMBINING.search(text)
+        if self._is_chinese and _HAN_WORD.fullmatch(text):
+            return Pieces(list(map(self.lexicon.word_id, text)), 0, len(text) - 1)
         chunks = [text] if is_whole else _PIECE.findall(text)
         words = [self.lexicon.word_id(part) for chunk in chunks for part in self._parts(chunk)]
         if words == [UNKNOWN_ID] and _HYPHEN.search(text):

@@ -30,7 +30,7 @@ def rank_translations(
     near = span.doc[offset : span.end + _REACH]
     # A doc gives its arrays sooner than a span does.
     whole = span.doc if len(near) == len(span.doc) else near
-    batch = Batch([whole], speller, tagger.reader.reads_unknown_words)
+    batch = Batch([whole], speller, tagger.reader.reads_text)
     first_row, end_row = span.start - offset + 1, span.end - offset + 1
     start = batch.ends.searchsorted(first_row, "right")
     end = batch.starts.searchsorted(end_row)
@@ -42,13 +42,20 @@ def rank_translations(
     found = speller.lexicon.segment(np.append(batch.text.words[start:end], BOUNDARY_ID))
     if found.end[0] != end - start:
         return []
-    unit = Units(np.array([start]), np.array([end]), found.unit[:1])
-    tagging = tagger.rank(batch.text, unit)
+    units = speller.lexicon.segment(batch.text.words)
+    units = units.take((units.end <= start) | (units.start >= end))
+    place, own = units.start.searchsorted(start), (start, end, found.unit[0])
+    units = Units._make(
+        np.concatenate([c[:place], [v], c[place:]]) for c, v in zip(units, own, strict=True)
+    )
+    tagging = tagger.rank(batch.text, units, units.start == start)
     ranking = tagging.senses
     senses = dict(zip(ranking.options.tolist(), ranking.scores.tolist(), strict=True))
     # The stored candidates may know more, from `tag_parallel`.
     tagged = attributes.unit_of(span[0])
     if (tagged.start, tagged.end) == (span.start, span.end):
         stored = dict(attributes.get(span[0], attributes.candidates))
-        senses = {member: stored.get(tagger.ids[member], p) for member, p in senses.items()}
+        # What they leave out was too unlikely to list.
+        most = tagger.reader.min_probability if stored else 0
+        senses = {m: stored.get(tagger.ids[m], min(p, most or 1)) for m, p in senses.items()}
     return translate_unit(tagging.reading, 0, senses, tagger.part, target)

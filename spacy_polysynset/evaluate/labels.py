@@ -36,7 +36,7 @@ def draw(weights: Iterable[tuple[str, float]], size: int) -> list[str]:
 
 
 def gloss_of(synset: Synset) -> str:
-    return getattr(synset, "gloss", "")
+    return synset.gloss
 
 
 class Labels(dict[str, bool]):

@@ -63,27 +63,40 @@ class LanguagePart:
         return np.arange(len(sizes)).repeat(sizes)
 
     @cached_property
-    def _usage(self) -> Usage:
+    def usage(self) -> Usage:
         return self._stored.usage(self.language)
 
     @cached_property
     def counts(self) -> np.ndarray:
         """How often the corpus has each member."""
-        return self._usage.counts
+        return self.usage.counts
 
     @cached_property
     def uses(self) -> np.ndarray:
         """How often the corpus has each unit, tagged or not."""
-        return self._usage.uses
+        return self.usage.uses
 
     @cached_property
-    def total_uses(self) -> int:
-        return int(self.uses.sum())
+    def weights(self) -> np.ndarray:
+        """How often each member is used in general. Without a dictionary, as in the corpus."""
+        return self.counts
+
+    @cached_property
+    def unit_weights(self) -> np.ndarray:
+        return self.uses
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.unit_weights.sum())
+
+    @cached_property
+    def synset_weights(self) -> np.ndarray:
+        return np.bincount(self.synsets, self.weights, len(self.table.ids))
 
     @cached_property
     def shares(self) -> np.ndarray:
         """Each member's share of its synset's uses in this language."""
-        return self.counts / self.synset_counts.clip(1)[self.synsets]
+        return self.weights / self.synset_weights.clip(1e-30)[self.synsets]
 
     @cached_property
     def synset_counts(self) -> np.ndarray:
@@ -92,23 +105,38 @@ class LanguagePart:
     @cached_property
     def by_synset(self) -> Ragged:
         """Each synset's members, the most frequent first."""
-        order = np.lexsort((-self.counts, self.synsets))
+        order = np.lexsort((-self.weights, -self.counts, self.synsets))
         return Ragged(order, self.synsets[order].searchsorted(np.arange(len(self.table.ids) + 1)))
 
     @cached_property
     def _shown(self) -> np.ndarray:
-        return self.units + self._usage.shown
+        return self.units + self.usage.shown
 
     def name(self, member: int) -> str:
         """Return a member as it is written: a word's lemma, or a phrase's usual form."""
-        unit, case = self._shown[member], self._usage.case[member]
+        unit, case = self._shown[member], self.usage.case[member]
         name = self.lexicon.spelling(unit)
+        # 2 is all capitals and 3 a capital on each word. For the rest, see `Usage.case`.
+        if case > 1 and name[1:] == name[1:].lower():
+            return name.upper() if case == 2 else name.title()
         if not case or unit >= len(self.lexicon.words) or name[1:] != name[1:].lower():
             return name
         return name[:1].upper() + name[1:] if case > 0 else name.lower()
 
     def members_of(self, unit: int) -> range:
         return range(*self.units.searchsorted([unit, unit + 1]))
+
+    def members_for(self, text: str) -> list[int]:
+        """Return the members of a word or phrase in any inflection, the most frequent first."""
+        members = self.members_of(self.lexicon.unit_id(text))
+        return sorted(members, key=lambda member: -self.counts[member])
+
+    def lemmas(self, surfaces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the units that some words or phrases may be, and which of those each is for."""
+        return self.lexicon.unit_of[surfaces], np.arange(len(surfaces))
+
+    def lemma(self, word: str) -> str:
+        return self.lexicon.lemma(word)
 
     def concept_choices(self, members: np.ndarray) -> tuple[Choices, np.ndarray]:
         """Return what holds this language's concepts, and the group there of each of `members`."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset._shared.words import normalise, unaccented
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
 
@@ -17,7 +18,8 @@ UNKNOWN_ID = 1
 
 MAX_ENDING = 5
 MIN_STEM = 3
-_PIECE = re.compile(r"[^\s'-]+")
+# Chinese is written without spaces, and each of its characters is a word to the table.
+_PIECE = re.compile(r"[\u3400-\u9fff]|[^\s'\u3400-\u9fff-]+")
 
 
 class Units(NamedTuple):
@@ -47,6 +49,8 @@ class Lexicon:
     # A form's ending -> the endings that its lemma may have, likeliest first.
     endings: dict[str, list[str]]
     phrases: np.ndarray = field(default_factory=lambda: np.zeros((0, MAX_PHRASE_LENGTH), np.int32))
+    # Per phrase: whether it is looked for in text, and not only looked up. By default all are.
+    is_matched: np.ndarray | None = None
 
     def pack(self) -> dict[str, Any]:
         entries = {part.name: getattr(self, part.name) for part in fields(self)}
@@ -62,10 +66,14 @@ class Lexicon:
     def unit_count(self) -> int:
         return len(self.words) + len(self.phrases)
 
-    @property
+    @cached_property
     def unit_of(self) -> np.ndarray:
         """The unit of each word, then of each phrase, which is its own."""
         return np.r_[self.lemma_of, np.arange(len(self.words), self.unit_count)]
+
+    @property
+    def matched(self) -> np.ndarray:
+        return np.ones(len(self.phrases), bool) if self.is_matched is None else self.is_matched
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -73,7 +81,7 @@ class Lexicon:
 
     @cached_property
     def finder(self) -> PhraseFinder:
-        return PhraseFinder(self.phrases, len(self.words))
+        return PhraseFinder(self.phrases * self.matched[:, None], len(self.words))
 
     @cached_property
     def _ids_without_accents(self) -> dict[str, int]:
@@ -93,20 +101,41 @@ class Lexicon:
             found = self.ids.get(guess_lemma(word, self.endings, self.ids), UNKNOWN_ID)
         return found
 
+    def surface_id(self, text: str) -> int:
+        """Return the id of a word as it is inflected, or of a phrase, as someone would type it."""
+        if normalise(text) not in self.ids and (phrase := self._phrase_id(text)):
+            return phrase
+        return self.word_id(text)
+
     def unit_id(self, text: str) -> int:
-        """Return the unit for a word or phrase in any inflection, as someone would type it."""
-        if normalise(text) not in self.ids and self._phrase_key(text) in self._phrase_ids:
-            return self._phrase_ids[self._phrase_key(text)]
-        return int(self.lemma_of[self.word_id(text)])
+        return int(self.unit_of[self.surface_id(text)])
 
     def lemma(self, token: str) -> str:
         word = self.word_id(token)
         return normalise(token) if word == UNKNOWN_ID else self.words[self.lemma_of[word]]
 
+    def _phrase_id(self, text: str) -> int | None:
+        """Find a phrase in any inflection. Only those that share one of its words are compared."""
+        key = self._phrase_key(text)
+        lemmas = [self.ids[word] for word in key.split() if self.ids.get(word, 0) > UNKNOWN_ID]
+        rarest = min((self._phrases_with[lemma] for lemma in lemmas), key=len, default=[])
+        for unit in (len(self.words) + int(phrase) for phrase in rarest):
+            if self._phrase_key(self.spellings[unit]) == key:
+                return unit
+        # Japanese words cannot be told apart without a tokeniser.
+        return self._unspaced_phrases.get(text.strip()) if not text.isascii() else None
+
     @cached_property
-    def _phrase_ids(self) -> dict[str, int]:
-        units = range(len(self.words), self.unit_count)
-        return {self._phrase_key(self.spellings[unit]): unit for unit in units}
+    def _phrases_with(self) -> Ragged:
+        """The phrases that hold each lemma."""
+        order = self.phrases.ravel().argsort(kind="stable")
+        sizes = np.bincount(self.phrases.ravel(), minlength=len(self.words))
+        return Ragged(order // MAX_PHRASE_LENGTH, offsets_of(sizes))
+
+    @cached_property
+    def _unspaced_phrases(self) -> dict[str, int]:
+        spellings = enumerate(self.spellings[len(self.words) :], len(self.words))
+        return {text: unit for unit, text in spellings if " " not in text}
 
     def _phrase_key(self, text: str) -> str:
         return " ".join(map(self.lemma, _PIECE.findall(normalise(text))))

@@ -13,9 +13,10 @@ class PhraseFinder:
     """A trie that is walked from every position at once."""
 
     def __init__(self, phrases: np.ndarray, words: int) -> None:
-        """`phrases` has one row of lemma ids per phrase, padded with zeros."""
+        """`phrases` has one row of lemma ids per phrase, padded with zeros; or only zeros."""
         self._may_start = np.zeros(words, bool)
         self._may_start[phrases[:, 0]] = True
+        self._may_start[0] = False
         self._levels = []
         numbers, nodes = np.arange(len(phrases)), phrases[:, 0]
         lengths = (phrases > 0).sum(axis=1)

@@ -18,10 +18,10 @@ from spacy_polysynset.table.lexicon import Lexicon
 
 Record = TypeVar("Record")
 
-_IDS, _SYNSET_VECTORS, _WORD_VECTORS = "synsets/ids", "synsets/vectors", "word_vectors"
+IDS, _SYNSET_VECTORS, _WORD_VECTORS = "synsets/ids", "synsets/vectors", "word_vectors"
 _CONCEPTS, _BY_MEMBER, _BY_SYNSET = "concepts", "concepts/by_member", "concepts/by_synset"
 # These take a language, and some a target language after it.
-_LEXICON, _SENSES, _LISTED = "{}/lexicon", "{}/senses", "{}/concepts"
+LEXICON, _SENSES, _LISTED = "{}/lexicon", "{}/senses", "{}/concepts"
 _INTO, _LOOSE = "{}/into/{}", "{}/loose/{}"
 _ENCODER, _ENCODER_INTO = "encoder/{}", "encoder/{}/into/{}"
 _ENCODER_SENSES, _ENCODER_CONCEPTS = "encoder/{}/senses", "encoder/{}/concepts"
@@ -154,9 +154,9 @@ def pack(contents: Contents) -> dict[str, Any]:
     for language, lists in contents.listed_concepts.items():
         packed = _PackedLists(lists.lengths.astype(np.int32), lists.values)
         entries |= prefixed(_LISTED.format(language), vars(packed))
-    entries |= {_IDS: contents.ids, _WORD_VECTORS: contents.word_vectors}
+    entries |= {IDS: contents.ids, _WORD_VECTORS: contents.word_vectors}
     for language, own in contents.languages.items():
-        entries |= prefixed(_LEXICON.format(language), own.lexicon.pack())
+        entries |= prefixed(LEXICON.format(language), own.lexicon.pack())
         entries |= prefixed(language, vars(own.clues) | vars(own.usage))
     for language, part in contents.encoder.items():
         entries |= _pack_encoder(language, part)
@@ -198,25 +198,25 @@ class StoredContents:
     """The records in an archive. Each call unpacks its own anew; None means that there is none."""
 
     def __init__(self, archive: Archive) -> None:
-        self._archive = archive
+        self.archive = archive
 
     def ids(self) -> list[str]:
-        return self._archive[_IDS]
+        return self.archive[IDS]
 
     def synset_vectors(self) -> np.ndarray:
-        return self._archive[_SYNSET_VECTORS]
+        return self.archive[_SYNSET_VECTORS]
 
     def word_vectors(self) -> np.ndarray:
-        return self._archive[_WORD_VECTORS]
+        return self.archive[_WORD_VECTORS]
 
     def lexicon(self, language: str) -> Lexicon:
-        return Lexicon.unpack(self._archive.section(f"{_LEXICON.format(language)}/"))
+        return Lexicon.unpack(self.archive.section(f"{LEXICON.format(language)}/"))
 
     def clues(self, language: str) -> WordClues:
-        return self._record(WordClues, language)
+        return self.record(WordClues, language)
 
     def usage(self, language: str) -> Usage:
-        return self._record(Usage, language)
+        return self.record(Usage, language)
 
     def senses(self, language: str) -> Choices:
         """The outcomes' vectors are left out: they are `synset_vectors`."""
@@ -224,25 +224,25 @@ class StoredContents:
 
     def member_synsets(self, language: str) -> np.ndarray:
         """The outcomes of `senses`, without unpacking its model."""
-        return self._archive[f"{_SENSES.format(language)}/outcomes"]
+        return self.archive[f"{_SENSES.format(language)}/outcomes"]
 
     def unit_sizes(self, language: str) -> np.ndarray:
         """How many members each unit has, likewise."""
-        return self._archive[f"{_SENSES.format(language)}/sizes"]
+        return self.archive[f"{_SENSES.format(language)}/sizes"]
 
     def translations(self, source: str, target: str) -> Choices | None:
         folder = _INTO.format(source, target)
-        return self._choices(folder) if self._has(folder) else None
+        return self._choices(folder) if self.has(folder) else None
 
     def loose_translations(self, source: str, target: str) -> Choices | None:
         folder = _LOOSE.format(source, target)
-        return self._choices(folder) if self._has(folder) else None
+        return self._choices(folder) if self.has(folder) else None
 
     def concepts(self) -> Concepts | None:
-        if not self._has(_CONCEPTS):
+        if not self.has(_CONCEPTS):
             return None
         by_member, by_synset = map(self._choices, (_BY_MEMBER, _BY_SYNSET))
-        concepts = self._record(Concepts, _CONCEPTS, by_member=by_member, by_synset=by_synset)
+        concepts = self.record(Concepts, _CONCEPTS, by_member=by_member, by_synset=by_synset)
 
         def completed(choices: Choices) -> Choices:
             pos = np.eye(len(PARTS_OF_SPEECH), dtype=np.uint8)[concepts.pos[choices.outcomes]]
@@ -251,38 +251,38 @@ class StoredContents:
         return replace(concepts, by_member=completed(by_member), by_synset=completed(by_synset))
 
     def listed_concepts(self, language: str) -> Ragged | None:
-        if not self._has(folder := _LISTED.format(language)):
+        if not self.has(folder := _LISTED.format(language)):
             return None
-        packed = self._record(_PackedLists, folder)
+        packed = self.record(_PackedLists, folder)
         return Ragged(packed.values, offsets_of(packed.sizes)) if len(packed.values) else None
 
     def encoder(self, language: str, targets: list[str]) -> EncoderPart:
         def term(folder: str) -> EncoderTerm | None:
-            return self._record(EncoderTerm, folder) if self._has(folder) else None
+            return self.record(EncoderTerm, folder) if self.has(folder) else None
 
         into = {target: term(_ENCODER_INTO.format(language, target)) for target in targets}
-        return self._record(
+        return self.record(
             EncoderPart,
             _ENCODER.format(language),
-            senses=self._record(EncoderTerm, _ENCODER_SENSES.format(language)),
+            senses=self.record(EncoderTerm, _ENCODER_SENSES.format(language)),
             concepts=term(_ENCODER_CONCEPTS.format(language)),
             translations={target: found for target, found in into.items() if found},
         )
 
-    def _has(self, folder: str) -> bool:
-        return bool(self._archive.names(f"{folder}/"))
+    def has(self, folder: str) -> bool:
+        return bool(self.archive.names(f"{folder}/"))
 
-    def _record(self, kind: type[Record], folder: str, **known: Any) -> Record:
+    def record(self, kind: type[Record], folder: str, **known: Any) -> Record:
         """Read the fields that are not `known`. Only those with a default may be absent."""
         described: Any = kind
         for part in fields(described):
             name = f"{folder}/{part.name}"
-            if part.name not in known and (part.default is MISSING or name in self._archive):
-                known[part.name] = self._archive[name]
+            if part.name not in known and (part.default is MISSING or name in self.archive):
+                known[part.name] = self.archive[name]
         return kind(**known)
 
     def _choices(self, folder: str) -> Choices:
-        packed = self._record(_PackedChoices, folder)
+        packed = self.record(_PackedChoices, folder)
         own = vars(packed).copy()
         del own["sizes"], own["filled"]
         if packed.filled is not None:

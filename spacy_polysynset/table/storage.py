@@ -9,9 +9,8 @@ from spacy_polysynset._shared.archive import Archive, archive_bytes
 from spacy_polysynset._shared.files import check_writable, is_scratch, replacing
 from spacy_polysynset._shared.table_files import TABLE_FILE
 from spacy_polysynset.errors import TableError
-from spacy_polysynset.table.schema import Contents, pack
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BUNDLED = Path(__file__).parent.parent / "bundled"
 
 
@@ -35,8 +34,8 @@ def read_meta(archive: Archive) -> dict[str, Any]:
     return meta
 
 
-def table_bytes(contents: Contents, meta: Mapping[str, Any]) -> bytes:
-    entries = pack(contents)
+def table_bytes(entries: Mapping[str, Any], meta: Mapping[str, Any]) -> bytes:
+    """`entries` come from one of the two schemas."""
     fingerprint = hashlib.sha256(archive_bytes(entries, compress=False)).hexdigest()[:16]
     meta = {"format": FORMAT_VERSION, "fingerprint": fingerprint, **meta}
     return archive_bytes({"meta": meta, **entries})

@@ -14,8 +14,12 @@ class Synset:
     counts: dict[str, dict[str, int]] = field(repr=False, compare=False)
     # WordNet's interlingual indices with their weights, the best first.
     ilis: list[tuple[str, float]] = field(repr=False, compare=False)
-    # "NOUN", "VERB", "ADJ" or "ADV"; "" in a table built without a wordnet.
+    # "NOUN", "VERB", "ADJ" or "ADV"; "" in a table built without a wordnet or a base.
     pos: str = field(repr=False, compare=False)
+
+    # An English definition, and WordNet's class, such as "noun.animal"; "" if there is none.
+    gloss: str = field(default="", repr=False, compare=False)
+    category: str = field(default="", repr=False, compare=False)
 
     @property
     def members(self) -> dict[str, list[str]]:

@@ -1,6 +1,6 @@
 """The table as users see it: a mapping from IDs to synsets."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -11,9 +11,12 @@ from spacy_polysynset._shared.archive import Archive
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.errors import TableError
 from spacy_polysynset.table.choices import PARTS_OF_SPEECH
+from spacy_polysynset.table.dictionary import Definitions, Dictionary
+from spacy_polysynset.table.dictionary_part import DictionaryPart
+from spacy_polysynset.table.dictionary_schema import StoredDictionary
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.ranking import Ranking
-from spacy_polysynset.table.schema import Concepts, StoredContents
+from spacy_polysynset.table.schema import Concepts
 from spacy_polysynset.table.storage import (
     BUNDLED,
     check_replaceable,
@@ -36,11 +39,12 @@ class Table(Mapping[str, Synset]):
             source if isinstance(source, Archive) else read_table(Path(source or BUNDLED))
         )
         self.meta: dict[str, Any] = read_meta(self.archive)
-        self.stored = StoredContents(self.archive)
+        self.stored = StoredDictionary(self.archive)
         self.languages: list[str] = self.meta["languages"]
         self.pivot = self.languages[0]
         self.fingerprint: str = self.meta["fingerprint"]
-        self._parts = {language: LanguagePart(self, language) for language in self.languages}
+        kind = DictionaryPart if self.stored.has_dictionary else LanguagePart
+        self._parts = {language: kind(self, language) for language in self.languages}
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
@@ -78,15 +82,46 @@ class Table(Mapping[str, Synset]):
         label, counts, ilis, pos = self._recent_synsets(synset_id)
         # Copies, so that a caller's changes do not reach the next caller.
         counts = {language: members.copy() for language, members in counts.items()}
-        return Synset(synset_id, label, counts, ilis.copy(), pos)
+        return Synset(
+            synset_id,
+            label,
+            counts,
+            ilis.copy(),
+            pos,
+            self.gloss(synset_id),
+            self._category(synset_id),
+        )
 
-    def label(self, synset_id: str) -> str:
-        """Return `table[synset_id].label`, unpacking only the languages that it shows."""
+    def label(self, synset_id: str, languages: Sequence[str] | None = None) -> str:
+        """Return a synset's commonest member in each of `languages` that has one.
+
+        By default they are the table's first three, as in `table[synset_id].label`.
+        """
+        number, parts = self.numbers[synset_id], map(self.part, languages or self.label_languages)
+        found = ((part, part.by_synset[number]) for part in parts)
+        label = " | ".join([part.name(members[0]) for part, members in found if len(members)])
+        return label or self._any_name(number)
+
+    def _any_name(self, number: int) -> str:
+        parts = self._parts.values()
+        return next((part.name(m) for part in parts for m in part.by_synset[number]), "")
+
+    @cached_property
+    def label_languages(self) -> list[str]:
+        return self.meta.get("label_languages", self.languages)[:_LABEL_LANGUAGES]
+
+    def gloss(self, synset_id: str) -> str:
+        """Return `table[synset_id].gloss`, without unpacking any language."""
+        first = self._first_concept(synset_id)
+        return self.definitions.glosses[first] if first else ""
+
+    def _category(self, synset_id: str) -> str:
+        first = self._first_concept(synset_id)
+        return self.definitions.categories[first] if first else ""
+
+    def _first_concept(self, synset_id: str) -> int:
         number = self.numbers[synset_id]
-        totals = {part: part.synset_counts[number] for part in self._parts.values()}
-        best = sorted(totals, key=totals.__getitem__, reverse=True)[:_LABEL_LANGUAGES]
-        shown = (part for part, total in totals.items() if total and part in best)
-        return " | ".join([part.name(part.by_synset[number][0]) for part in shown])
+        return self.dictionary.offsets[number] if self.dictionary else 0
 
     @cached_property
     def _recent_synsets(self) -> Callable[[str], tuple]:
@@ -104,36 +139,55 @@ class Table(Mapping[str, Synset]):
 
     def concepts_of(self, number: int) -> tuple[list[tuple[str, float]], str]:
         """Return the weighted ILIs of the synset with this number, and its part of speech."""
-        if not (concepts := self.concepts):
-            return [], ""
+        ilis = [(key, weight) for key, weight in self.concept_keys(number) if ":" not in key]
+        found, _, offsets, _ = self._ranked_concepts
+        described = self.dictionary or self.concepts
+        own = described.pos[found[offsets[number] : offsets[number + 1]]] if described else []
+        return ilis, PARTS_OF_SPEECH[own[0]] if len(own) and own[0] >= 0 else ""
+
+    def concept_keys(self, number: int) -> list[tuple[str, float]]:
+        """Return all of a synset's concepts with their weights, those that WordNet lacks too."""
         found, _, offsets, weights = self._ranked_concepts
+        keys = (
+            self.dictionary.keys if self.dictionary else self.concepts.ilis if self.concepts else []
+        )
         own = slice(offsets[number], offsets[number + 1])
-        names = [concepts.ilis[concept] for concept in found[own].tolist()]
-        ilis = list(zip(names, weights[own].tolist(), strict=True))
-        return ilis, PARTS_OF_SPEECH[concepts.pos[found[own.start]]] if ilis else ""
+        return list(zip(map(keys.__getitem__, found[own]), weights[own].tolist(), strict=True))
 
     @cached_property
     def _ranked_concepts(self) -> Ranking:
-        assert self.concepts
-        choices = self.concepts.by_synset
-        ranking = choices.priors(np.arange(len(self.ids))).softmax().best_first()
-        return choices.as_outcomes(ranking)._replace(scores=ranking.scores.round(3))
+        if dictionary := self.dictionary:
+            meanings, size = self.stored.word_senses(self.pivot).meanings, len(dictionary.keys)
+            weights = np.log(np.bincount(meanings.concept, meanings.weight, size) + 1e-3)
+            ranking = Ranking(np.arange(size), dictionary.synsets, dictionary.offsets, weights)
+        elif self.concepts:
+            choices = self.concepts.by_synset
+            ranking = choices.as_outcomes(choices.priors(np.arange(len(self.ids))))
+        else:
+            none = np.zeros(0, int)
+            ranking = Ranking(none, none, np.zeros(len(self.ids) + 1, int), none)
+        ranking = ranking.softmax().best_first()
+        return ranking._replace(scores=ranking.scores.round(3))
 
     def lookup(self, word: str, language: str | None = None) -> list[Synset]:
         """Return the synsets of a word or phrase in any inflection, the most frequent first.
 
-        Without a language, all are searched.
+        A word's own senses come before those of the words that it is a form of. Without a
+        language, all are searched, and those in which the word is commoner come first.
         """
-        found = []
-        for part in map(self.part, [language] if language else self.languages):
-            members = part.members_of(part.lexicon.unit_id(word))
-            found += [(part.counts[member], part.synsets[member]) for member in members]
-        found.sort(key=lambda pair: -pair[0])
-        return [self[self.ids[number]] for number in dict.fromkeys(n for _, n in found) if number]
+        found = [
+            (part, part.members_for(word))
+            for part in map(self.part, [language] if language else self.languages)
+        ]
+        found.sort(key=lambda pair: -pair[0].weights[pair[1]].sum() / (pair[0].total_weight + 1))
+        numbers = dict.fromkeys(
+            part.synsets[member] for part, members in found for member in members
+        )
+        return [self[self.ids[number]] for number in numbers if number]
 
     def lemma(self, word: str, language: str) -> str:
         """Return the key under which the table files a word."""
-        return self.part(language).lexicon.lemma(word)
+        return self.part(language).lemma(word)
 
     def part(self, language: str) -> LanguagePart:
         """Return a language's part; "pt" finds "pt-BR" if that is the only Portuguese."""
@@ -151,6 +205,15 @@ class Table(Mapping[str, Synset]):
         return dict(zip(self.ids[1:].tolist(), range(1, len(self.ids)), strict=True))
 
     @cached_property
+    def ilis(self) -> np.ndarray:
+        """Each concept's interlingual index, if it has one. The last is for -1, which is none."""
+        if self.dictionary:
+            return np.array(
+                ["" if ":" in key else key for key in [*self.dictionary.keys, ""]], object
+            )
+        return np.array([*(self.concepts.ilis if self.concepts else ()), ""], object)
+
+    @cached_property
     def word_vectors(self) -> np.ndarray:
         return self.stored.word_vectors()
 
@@ -159,8 +222,18 @@ class Table(Mapping[str, Synset]):
         return self.stored.synset_vectors()
 
     @cached_property
+    def dictionary(self) -> Dictionary | None:
+        """None for a table built without a base."""
+        return self.stored.dictionary()
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        """Only for a table with a dictionary."""
+        return self.stored.definitions()
+
+    @cached_property
     def concepts(self) -> Concepts | None:
-        """None for a table built without a wordnet."""
+        """The linear models' concepts; None for a table built on a base, or without a wordnet."""
         return self.stored.concepts()
 
 

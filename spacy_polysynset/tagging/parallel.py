@@ -54,11 +54,13 @@ class Translation:
         lexicon = self.part.lexicon
         units = lexicon.segment(self.words)
         phrases = units.take(units.end - units.start > 1)
-        found = np.concatenate([lexicon.lemma_of[self.words], phrases.unit])
-        at = np.concatenate([np.arange(len(self.words)), phrases.start])
+        found, which = self.part.lemmas(np.concatenate([self.words, phrases.unit]))
+        at = np.concatenate([np.arange(len(self.words)), phrases.start])[which]
         # Nearness, summed over a text, comes to about a quarter of its length.
         rivals = np.bincount(self.docs)[self.docs[at]] / 4
-        surprise = self.part.total_uses / (self.part.uses[found] + _WORD_SMOOTHING) / rivals
+        surprise = (
+            self.part.total_weight / (self.part.unit_weights[found] + _WORD_SMOOTHING) / rivals
+        )
         return found, Places.of(self.docs).take(at), surprise
 
     def synset_odds(self, synsets: np.ndarray, places: Places) -> np.ndarray:
@@ -66,7 +68,7 @@ class Translation:
         part, (units, found_places, surprise) = self.part, self._units
         members, at, _ = expand(*part.units.searchsorted([units, units + 1]))
         found = part.synsets[members]
-        shares = part.counts[members] / (part.synset_counts[found] + _SYNSET_SMOOTHING)
+        shares = part.weights[members] / (part.synset_weights[found] + _SYNSET_SMOOTHING)
         wanted, hits, nearness = _meet(synsets, places, found, found_places.take(at))
         odds = nearness * (shares * surprise[at])[hits]
         return _MEMBER_ODDS * np.bincount(wanted, odds, len(synsets))

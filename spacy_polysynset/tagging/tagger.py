@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
+from spacy_polysynset.table.lexicon import Units
 from spacy_polysynset.table.ranking import Ranking
 from spacy_polysynset.tagging.parallel import Places, Translation
 from spacy_polysynset.tagging.readers.protocol import Reader, Reading
@@ -34,33 +34,36 @@ class Tagger:
     def __init__(self, part: LanguagePart, reader: Reader) -> None:
         self.part = part
         self.reader = reader
-        self._synsets, concepts = part.senses.outcomes, part.table.concepts
+        self._synsets, self._ilis = part.synsets, part.table.ilis
         self._is_sense = self._synsets > 0
-        self._has_senses = np.diff(part.senses.offsets) > 0
-        # The last is for concept -1, which is none.
-        self._ilis = np.array([*concepts.ilis, ""], object) if concepts else None
         # Each member's synset ID.
         self.ids = part.table.ids[self._synsets]
 
     def tag(self, text: RunningText, translations: Sequence[Translation] = ()) -> Tagging:
         """Rank the senses of every word and phrase that has any."""
-        return self.rank(text, self.part.lexicon.segment(text.words), translations)
+        units = self.part.lexicon.segment(text.words)
+        return self.rank(text, units, np.True_, translations, self.reader.min_probability)
 
     def rank(
-        self, text: RunningText, units: Units, translations: Sequence[Translation] = ()
+        self,
+        text: RunningText,
+        units: Units,
+        wanted: np.ndarray | np.bool_,
+        translations: Sequence[Translation] = (),
+        min_probability: float = 0,
     ) -> Tagging:
-        """Rank the senses of those of `units` that have any."""
-        if text.lemmas is not None:
-            units = self._with_lemmas(units, text.lemmas)
-        units = units.take(self._has_senses.take(units.unit).nonzero()[0])
-        reading = self.reader.read(text, units)
+        """Rank the senses of the `wanted` ones among a text's `units`, if they have any."""
+        units, reading = self.reader.read(text, units, wanted)
         senses, places = reading.members(), None
         if translations:
             places = Places.of(text.docs).take(units.start)
-            wanted = self._synsets[senses.options], places.take(senses.owners)
-            odds = [other.synset_odds(*wanted) for other in translations]
+            sought = self._synsets[senses.options], places.take(senses.owners)
+            odds = [other.synset_odds(*sought) for other in translations]
             senses = senses.plus(np.log1p(odds).sum(axis=0))
-        senses = senses.softmax().best_first()
+        senses = senses.softmax()
+        if min_probability:
+            senses = senses.where(senses.scores >= min_probability)
+        senses = senses.best_first()
         best = senses.options[senses.offsets[:-1]]
         is_sense = self._is_sense[senses.options]
         if np.count_nonzero(is_sense) < len(is_sense):
@@ -71,22 +74,18 @@ class Tagger:
             best[is_tagged] = senses.options[senses.offsets[:-1][is_tagged]]
         return Tagging(units, senses, best, reading, translations, places)
 
-    def ilis(self, tagging: Tagging) -> list[str]:
-        """Return, for each unit, the best interlingual index given its best member."""
-        if self._ilis is None or not len(tagging.senses.options):
-            return [""] * len(tagging.best)
+    def concepts(self, tagging: Tagging) -> tuple[list[str], list[float]]:
+        """Return each unit's best interlingual index within its best member, and its probability."""
+        if len(self._ilis) == 1 or not len(tagging.senses.options):
+            return [""] * len(tagging.best), [0.0] * len(tagging.best)
         concepts = tagging.reading.concepts(tagging.best)
         listing = [other for other in tagging.translations if other.lists_concepts]
         if listing and tagging.places:
             wanted = concepts.options, tagging.places.take(concepts.owners)
             nearness = [other.concept_nearness(*wanted) for other in listing]
             concepts = concepts.plus(_LISTED_WEIGHT * np.sum(nearness, axis=0))
-        return self._ilis.take(concepts.best()).tolist()
-
-    def _with_lemmas(self, units: Units, lemmas: np.ndarray) -> Units:
-        """Prefer a pipeline's lemmas to the table's."""
-        given = self.part.lexicon.lemma_of[lemmas[units.start]]
-        # A pipeline's lemma for a function word ("its" to "it") would only add wrong senses.
-        is_open = self._has_senses[units.unit] | (units.unit == UNKNOWN_ID)
-        is_usable = (units.end - units.start == 1) & is_open & self._has_senses[given]
-        return units._replace(unit=np.where(is_usable, given, units.unit))
+        concepts = concepts.softmax()
+        best = concepts._replace(options=np.arange(len(concepts.options))).best()
+        shares = np.append(concepts.scores, 0)[best]
+        shares *= tagging.senses.scores.take(tagging.senses.offsets[:-1], mode="clip")
+        return self._ilis[np.append(concepts.options, -1)[best]].tolist(), shares.tolist()

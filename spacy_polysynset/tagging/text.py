@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+# How a word is written. One letter in upper case counts as a title.
+LOWER, TITLE, UPPER = range(3)
+# The parts of speech that follow `PARTS_OF_SPEECH`: names, auxiliaries, other closed classes.
+NAME, AUXILIARY, FUNCTION = range(4, 7)
+
 
 class RunningText(NamedTuple):
     """One or more docs, as arrays with an item per word."""
@@ -12,11 +17,12 @@ class RunningText(NamedTuple):
     words: np.ndarray
     # The number of each word's doc, in rising order.
     docs: np.ndarray
-    # What a trained pipeline said: the lemma's word id, and a place in `PARTS_OF_SPEECH` or -1.
+    cases: np.ndarray
+    # What a trained pipeline said: the lemma's word id, and a part of speech or -1.
     lemmas: np.ndarray | None = None
     pos: np.ndarray | None = None
-    # How the words that the table lacks are written, for a reader that asks for them.
-    unknown: np.ndarray | None = None
+    # Each word's text, for a reader that asks for it.
+    written: np.ndarray | None = None
 
     def take(self, which: np.ndarray | slice) -> "RunningText":
         return RunningText._make(part if part is None else part[which] for part in self)

@@ -65,14 +65,18 @@ class EncoderReading:
 
 
 class EncoderReader:
-    reads_unknown_words = True
+    reads_text = True
+    min_probability = LinearReader.min_probability
+    threshold = LinearReader.threshold
 
     def __init__(self, part: LanguagePart, encoder: WordEncoder) -> None:
         self._linear, self._encoder = LinearReader(part), encoder
         self._lexicon, self._terms = part.lexicon, part.encoder
 
-    def read(self, text: RunningText, units: Units) -> EncoderReading:
-        terms = self._terms
+    def read(
+        self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
+    ) -> tuple[Units, EncoderReading]:
+        terms, (units, linear) = self._terms, self._linear.read(text, units, wanted)
         found = np.zeros((len(units.start), len(terms.centre)), np.float32)
         ends = passage_ends(text.words, _LONGEST_PASSAGE)
         cuts = units.start.searchsorted(ends)
@@ -81,10 +85,10 @@ class EncoderReader:
             vectors = self._encoder.encode(self._spell(text, ends[i], ends[i + 1]))
             found[own] = describe(vectors, units.start[own] - ends[i], units.end[own] - ends[i])
         vectors = (found - terms.centre) @ terms.projection
-        return EncoderReading(self._linear.read(text, units), terms, vectors)
+        return units, EncoderReading(linear, terms, vectors)
 
     def _spell(self, text: RunningText, start: int, end: int) -> list[str]:
-        spelling, written = self._lexicon.spelling, text.unknown
+        spelling, written = self._lexicon.spelling, text.written
         return [
             written[place] if word == UNKNOWN_ID and written is not None else spelling(word)
             for place, word in enumerate(text.words[start:end].tolist(), start)

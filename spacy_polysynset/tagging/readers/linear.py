@@ -6,7 +6,7 @@ import numpy as np
 
 from spacy_polysynset.table.choices import PARTS_OF_SPEECH, Choices
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.lexicon import Units
+from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
 from spacy_polysynset.table.ranking import Ranking
 from spacy_polysynset.table.weights import option_hashes, sum_weights
 from spacy_polysynset.tagging.context import Context, ContextDescriber
@@ -14,6 +14,8 @@ from spacy_polysynset.tagging.text import RunningText
 
 # How likely each part of speech is when a tagger has named one.
 _TAGGED_POS = np.eye(len(PARTS_OF_SPEECH), dtype=np.float32) + np.float32(1e-4)
+# To these models a name is a noun, and an auxiliary a verb.
+_OPEN_POS = np.array([0, 1, 2, 3, 0, 1, -1, -1])
 
 
 def logits(choices: Choices, groups: np.ndarray, context: Context | None) -> Ranking:
@@ -62,15 +64,31 @@ class LinearReading:
 class LinearReader:
     """Without `use_context`, only the priors count, so the most frequent option wins."""
 
-    reads_unknown_words = False
+    reads_text = False
+    min_probability = 0.0
+    threshold = 0.5
 
     def __init__(self, part: LanguagePart, use_context: bool = True) -> None:
         self._part = part
         self._describer = ContextDescriber.of(part) if use_context else None
+        self._has_senses = np.diff(part.senses.offsets) > 0
 
-    def read(self, text: RunningText, units: Units) -> LinearReading:
+    def read(
+        self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
+    ) -> tuple[Units, LinearReading]:
+        if text.lemmas is not None:
+            units = self._with_lemmas(units, text.lemmas)
+        units = units.take((self._has_senses.take(units.unit) & wanted).nonzero()[0])
         context = self._describer.describe(text.words, units) if self._describer else None
         if context and text.pos is not None:
-            named = np.where(units.end - units.start == 1, text.pos[units.start], -1)
+            named = np.where(units.end - units.start == 1, _OPEN_POS[text.pos[units.start]], -1)
             context.pos[named >= 0] = _TAGGED_POS[named[named >= 0]]
-        return LinearReading(self._part, units, context)
+        return units, LinearReading(self._part, units, context)
+
+    def _with_lemmas(self, units: Units, lemmas: np.ndarray) -> Units:
+        """Prefer a pipeline's lemmas to the table's."""
+        given = self._part.lexicon.lemma_of[lemmas[units.start]]
+        # A pipeline's lemma for a function word ("its" to "it") would only add wrong senses.
+        is_open = self._has_senses[units.unit] | (units.unit == UNKNOWN_ID)
+        is_usable = (units.end - units.start == 1) & is_open & self._has_senses[given]
+        return units._replace(unit=np.where(is_usable, given, units.unit))

@@ -23,7 +23,7 @@ class Reading(Protocol):
     def concepts(self, members: np.ndarray) -> Ranking:
         """Score each unit's concepts, if any, given that it is the one of `members` in its place.
 
-        The options are places in `table.concepts.ilis`. A table without concepts is never asked.
+        The options are places in `table.ilis`. A table without concepts is never asked.
         """
 
     def translations(self, unit: int, members: np.ndarray, target: LanguagePart) -> Ranking | None:
@@ -36,8 +36,13 @@ class Reading(Protocol):
 class Reader(Protocol):
     """Reads the texts of one language of one table. Threads may share it."""
 
-    # Whether it needs `RunningText.unknown`, which takes time to fill.
-    reads_unknown_words: bool
+    # Whether it needs `RunningText.written`, which takes time to fill.
+    reads_text: bool
+    # The probabilities below which a sense is not worth listing, and the pipe abstains by default.
+    min_probability: float
+    threshold: float
 
-    def read(self, text: RunningText, units: Units) -> Reading:
-        """`units` are in the text's order, and each has members. There may be none."""
+    def read(
+        self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
+    ) -> tuple[Units, Reading]:
+        """`units` are all of the text's, in order. Read the `wanted` ones that have members."""

@@ -1,0 +1,119 @@
+"""One language of a table that has a dictionary. Its members follow from its meanings."""
+
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from spacy_polysynset._shared.ragged import Ragged, expand, offsets_of
+from spacy_polysynset._shared.words import normalise
+from spacy_polysynset.table.dictionary import ANY_POS, Dictionary, WordSenses
+from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.lexicon import UNKNOWN_ID
+from spacy_polysynset.table.schema import Usage
+
+if TYPE_CHECKING:
+    from spacy_polysynset.table.table import Table
+
+
+class DictionaryPart(LanguagePart):
+    """Member 0 stands for no sense."""
+
+    def __init__(self, table: "Table", language: str) -> None:
+        super().__init__(table, language)
+        # Takes the other language.
+        self.pairs = cache(partial(table.stored.pairs, language))
+
+    @property
+    def dictionary(self) -> Dictionary:
+        assert self.table.dictionary
+        return self.table.dictionary
+
+    @cached_property
+    def word_senses(self) -> WordSenses:
+        return self.table.stored.word_senses(self.language)
+
+    @cached_property
+    def meaning_members(self) -> np.ndarray:
+        return self.word_senses.meanings.members(self.dictionary)
+
+    @cached_property
+    def first_meanings(self) -> np.ndarray:
+        """Member `m` has the meanings `first_meanings[m]:first_meanings[m + 1]`."""
+        return offsets_of(np.bincount(self.meaning_members, minlength=1))
+
+    @cached_property
+    def _member_keys(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.word_senses.meanings.member_keys(self.dictionary)
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        return self._member_keys[0]
+
+    @cached_property
+    def synsets(self) -> np.ndarray:
+        return self._member_keys[1]
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        return np.bincount(self.meaning_members, self.word_senses.meanings.weight, 1)
+
+    @cached_property
+    def usage(self) -> Usage:
+        counts, zeros = self.table.stored.counts(self.language), np.zeros(len(self.units), np.int32)
+        uses = counts.units if counts else np.zeros(len(self.word_senses.senseless), np.int32)
+        case = np.r_[0, self.word_senses.meanings.case[self.first_meanings[1:-1]]]
+        return Usage(counts.members if counts else zeros, uses, shown=zeros, case=case)
+
+    @cached_property
+    def unit_weights(self) -> np.ndarray:
+        return np.bincount(self.units, self.weights, self.lexicon.unit_count)
+
+    @cached_property
+    def listed_concepts(self) -> Ragged | None:
+        meanings = self.word_senses.meanings
+        sizes = np.bincount(meanings.unit, minlength=self.lexicon.unit_count)
+        return Ragged(meanings.concept, offsets_of(sizes))
+
+    def lemmas(self, surfaces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        forms = self.word_senses.inflections
+        rows, which, offsets = expand(*forms.word.searchsorted([surfaces, surfaces + 1]))
+        plain = np.flatnonzero(np.diff(offsets) == 0)
+        units = np.r_[forms.unit[rows], self.lexicon.unit_of[surfaces[plain]]]
+        return units, np.r_[which, plain]
+
+    def members_for(self, text: str) -> list[int]:
+        """The typed word's own senses come before those of its other lemmas."""
+        surface, forms = self.lexicon.surface_id(text), self.word_senses.inflections
+        rows = range(*forms.word.searchsorted([surface, surface + 1]))
+        lemmas = {forms.unit[row]: int(forms.pos[row]) for row in rows}
+        pos = self.dictionary.synset_pos.clip(0)
+        found = [
+            (unit != surface, -self.weights[member], member)
+            for unit, allowed in (lemmas or {self.lexicon.unit_of[surface]: ANY_POS}).items()
+            for member in self.members_of(unit)
+            if member and allowed >> pos[self.synsets[member]] & 1
+        ]
+        return [member for *_, member in sorted(found)]
+
+    def lemma(self, word: str) -> str:
+        """Of several lemmas, return the commonest."""
+        units = self.lemmas(np.array([self.lexicon.word_id(word)]))[0]
+        unit = units[self.unit_weights[units].argmax()]
+        return self.lexicon.words[unit] if unit > UNKNOWN_ID else normalise(word)
+
+    def links(self, member: int, target: "DictionaryPart", options: np.ndarray) -> np.ndarray:
+        """Return how often a corpus linked a member to each of some of its synset's in `target`."""
+        counts, synset = np.zeros(len(options)), self.synsets[member]
+        own, theirs = [self.units[member].item()] * len(options), target.units[options].tolist()
+        for part, other, units, others in [
+            (self, target, own, theirs),
+            (target, self, theirs, own),
+        ]:
+            if pairs := part.pairs(other.language):
+                rows = slice(*pairs.synset.searchsorted([synset, synset + 1]))
+                keys = zip(pairs.unit[rows].tolist(), pairs.other[rows], strict=True)
+                weights = dict(zip(keys, pairs.weight[rows].tolist(), strict=True))
+                wanted = zip(units, map(other.lexicon.spelling, others), strict=True)
+                counts += [weights.get(key, 0) for key in wanted]
+        return counts

@@ -1,0 +1,186 @@
+"""The student: a unit's neighbours and its topic, through one hidden layer, in NumPy.
+
+Training uses `Surroundings` too, so the two cannot see a text differently.
+"""
+
+import threading
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_polysynset.table.dictionary import VECTOR_STEP, Dictionary
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, Lexicon
+from spacy_polysynset.table.student import LEMMA_MARK, WORD_STEP, StudentWeights, WordVectors
+from spacy_polysynset.tagging.readers.options import Options
+
+# The unit itself, two units on each side, and the nearest content word on each side.
+NEIGHBOURS = 7
+# How much the sentences one and two away count in a topic.
+NEARBY_SENTENCES = 0.3, 0.15
+# A word with this share of all uses counts half as much in a topic as a rare one.
+_COMMON_SHARE = 5e-4
+_MIN_CONTENT_WEIGHT = 0.05
+_UNITS_AT_ONCE = 8000
+
+
+class UnitSequence(NamedTuple):
+    """A text's units in order, with a boundary at each end."""
+
+    # Each unit's word as it was inflected, or its phrase.
+    surfaces: np.ndarray
+    capitals: np.ndarray
+    docs: np.ndarray
+    # Each unit's text, for a network that reads it.
+    written: list[str] | None = None
+
+
+def stretches(
+    sequence: UnitSequence, places: np.ndarray
+) -> list[tuple[UnitSequence, np.ndarray, int]]:
+    """Cut between docs, into parts that fit the processor's cache.
+
+    Return each part, the `places` in it, and where it starts. Neighbours share a boundary.
+    """
+    last = len(sequence.docs) - 1
+    ends = np.flatnonzero(
+        np.r_[np.diff(sequence.docs) > 0, True] & (sequence.surfaces == BOUNDARY_ID)
+    )
+    cuts = np.union1d([0, last], ends[ends.searchsorted(range(0, last, _UNITS_AT_ONCE))]).tolist()
+    return [
+        (
+            UnitSequence._make(
+                part if part is None else part[start : end + 1] for part in sequence
+            ),
+            places[slice(*places.searchsorted([start, end], "right"))] - start,
+            start,
+        )
+        for start, end in pairwise(cuts)
+    ]
+
+
+class Surroundings(NamedTuple):
+    """One row for each unit that is read."""
+
+    # Places in the sequence. None lies beyond the boundaries of the unit's sentence.
+    neighbours: np.ndarray
+    topics: np.ndarray
+
+    @classmethod
+    def of(
+        cls, sequence: UnitSequence, weights: np.ndarray, senses: np.ndarray, places: np.ndarray
+    ) -> "Surroundings":
+        """`weights` and `senses` have each unit's `topic_weights` and mean concept vector."""
+        is_word = sequence.surfaces != BOUNDARY_ID
+        stops = ((weights > _MIN_CONTENT_WEIGHT) | ~is_word).nonzero()[0]
+        left, right = places - 1, places + 1
+        columns = [places, left, right, left - is_word[left], right + is_word[right]]
+        columns += [stops[stops.searchsorted(places) - 1], stops[stops.searchsorted(right)]]
+
+        boundaries = (~is_word).nonzero()[0]
+        # The last column sums the squared weights, which give a topic its expected length.
+        parts = np.empty((len(weights), senses.shape[1] + 1), np.float32)
+        np.multiply(senses, weights[:, None], parts[:, :-1])
+        parts[:, -1] = weights * weights
+        own = np.add.reduceat(parts, boundaries[:-1])
+        sums, docs = own.copy(), sequence.docs[boundaries[:-1] + 1]
+        for distance, share in enumerate(NEARBY_SENTENCES, 1):
+            if len(earlier := (docs[distance:] == docs[:-distance]).nonzero()[0]):
+                sums[earlier] += share * own[earlier + distance]
+                sums[earlier + distance] += share * own[earlier]
+        sums = sums.take(boundaries.searchsorted(places) - 1, 0)
+        sums -= parts.take(places, 0)
+        return cls(np.array(columns).T, sums[:, :-1] / np.sqrt(sums[:, -1:] + 1))
+
+
+def topic_weights(options: Options) -> np.ndarray:
+    """Rare words say most of a topic; grammar and unknown words say nothing."""
+    common = _COMMON_SHARE * options.uses.sum()
+    weights = (
+        common / (common + options.uses) * ((options.uses > 0) & ~options.may_lack_sense[:, 0])
+    )
+    return weights.astype(np.float32)
+
+
+def vector_keys(lexicon: Lexicon, surface: int) -> tuple[str, str]:
+    """Return the keys of a word's or a phrase's own vector, and of its lemma's."""
+    if surface >= len(lexicon.words):
+        return "", LEMMA_MARK + lexicon.spellings[surface].lower()
+    return lexicon.words[surface] or " ", LEMMA_MARK + lexicon.words[lexicon.lemma_of[surface]]
+
+
+class Student:
+    reads_text = False
+
+    def __init__(
+        self,
+        weights: StudentWeights,
+        words: WordVectors | None,
+        lexicon: Lexicon,
+        options: Options,
+        dictionary: Dictionary,
+    ) -> None:
+        self._arguments = weights, words, lexicon, options, dictionary
+        self.prior_power = weights.prior_power
+        self.vectors = _with_offsets(dictionary, weights)
+        self._weights, self._lexicon, self._options = weights, lexicon, options
+        self._concept_vectors, self._topic_weights = dictionary.vectors, topic_weights(options)
+        self._width = len(weights.capital)
+        words = words or WordVectors([], np.zeros((0, self._width), np.int8))
+        self._word_rows = dict(zip(words.keys, range(len(words.keys)), strict=True))
+        self._word_vectors = np.pad(words.vectors, ((0, 1), (0, 0)))
+        # A word's inputs are worked out when it is first met, and kept in that order: the rows
+        # that are never filled take no memory.
+        self._slots = np.full(lexicon.unit_count, -1, np.int32)
+        self._inputs = np.empty((lexicon.unit_count, self._width), np.float32)
+        self._senses = np.empty((lexicon.unit_count, self.vectors.shape[1]), np.float32)
+        self._filled, self._lock = 0, threading.Lock()
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        """A cluster's worker gets the weights, and meets the words for itself."""
+        return Student, self._arguments
+
+    def read(self, sequence: UnitSequence, places: np.ndarray) -> np.ndarray:
+        """Return the context vector of the units at `places`."""
+        net, slots = self._weights, self._slots.take(sequence.surfaces)
+        if slots.min() < 0:
+            self._meet(sequence.surfaces[slots < 0])
+            slots = self._slots.take(sequence.surfaces)
+        inputs, senses = self._inputs.take(slots, 0), self._senses.take(slots, 0)
+        inputs[sequence.capitals] += net.capital
+        weights = self._topic_weights.take(sequence.surfaces)
+        neighbours, topics = Surroundings.of(sequence, weights, senses, places)
+
+        near = NEIGHBOURS * self._width
+        hidden = inputs.take(neighbours, 0).reshape(-1, near) @ net.hidden[:near]
+        hidden += topics @ net.hidden[near:]
+        hidden += net.hidden_bias
+        contexts = np.maximum(hidden, 0, out=hidden) @ net.output[: hidden.shape[1]]
+        contexts += topics @ net.output[hidden.shape[1] :]
+        contexts += net.own_weight * senses.take(places, 0)
+        return contexts
+
+    def _meet(self, surfaces: np.ndarray) -> None:
+        with self._lock:
+            surfaces = np.unique(surfaces[self._slots[surfaces] < 0])
+            senses = self._options.mean_vectors(surfaces, self._concept_vectors) * VECTOR_STEP
+            keys = (
+                key for surface in surfaces.tolist() for key in vector_keys(self._lexicon, surface)
+            )
+            rows = np.fromiter((self._word_rows.get(key, -1) for key in keys), int).reshape(-1, 2)
+            learned = self._word_vectors[rows].sum(axis=1, dtype=np.float32) * WORD_STEP
+            own = np.arange(self._filled, self._filled + len(surfaces))
+            self._senses[own], self._inputs[own] = (
+                senses,
+                senses @ self._weights.from_senses + learned,
+            )
+            self._slots[surfaces], self._filled = own, self._filled + len(surfaces)
+
+
+def _with_offsets(dictionary: Dictionary, weights: StudentWeights) -> np.ndarray:
+    numbers = np.array([dictionary.numbers.get(key, -1) for key in weights.offset_keys], int)
+    vectors, known = dictionary.vectors.copy(), numbers[numbers >= 0]
+    vectors[known] = (vectors[known] + weights.offsets[numbers >= 0].astype(np.int16)).clip(
+        -127, 127
+    )
+    return vectors
