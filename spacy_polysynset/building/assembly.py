@@ -3,16 +3,29 @@
 from collections import Counter
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from spacy_polysynset._shared.tally import Tally
+from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.ids import name_synsets
 from spacy_polysynset.building.senses.members import Members
+from spacy_polysynset.building.shards.shard import ShardedCorpus
 from spacy_polysynset.building.stages import AlignedCorpus, FoundSenses, Job, LinearModels
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.schema import Contents, LanguageContents, Usage, WordClues
+
+
+class Built(NamedTuple):
+    """A table's entries and its `meta`, and what its concordance needs."""
+
+    entries: dict[str, Any]
+    meta: dict[str, Any]
+    corpus: ShardedCorpus
+    sides: dict[str, Side]
+    # By language: each member's unit and synset.
+    members: dict[str, tuple[np.ndarray, np.ndarray]]
 
 
 def table_contents(
@@ -51,20 +64,22 @@ def _usage(members: Members, uses: Tally, unit_count: int) -> Usage:
     )
 
 
-def table_meta(
-    job: Job, aligned: AlignedCorpus, found: FoundSenses, models: LinearModels
+def linear_report(
+    aligned: AlignedCorpus, found: FoundSenses, models: LinearModels
 ) -> dict[str, Any]:
-    corpus, credits = aligned.corpus, job.settings.credits
-    rows: Counter[str] = Counter()
-    for shard in corpus.shards:
-        rows[shard.corpus] += shard.rows
-    report: dict[str, Any] = (
-        {"rows": corpus.rows, "skipped": corpus.skipped} | aligned.report | found.synsets.report
-    )
+    report = dict(found.synsets.report)
     report["noise"] += sum(len(t.keys) for t in aligned.pairs.values()) - len(found.translations)
     report["calibration"] = {
         language: own and asdict(own) for language, own in models.senses.calibrations.items()
     }
+    return report
+
+
+def table_meta(job: Job, aligned: AlignedCorpus, report: dict[str, Any]) -> dict[str, Any]:
+    corpus, credits = aligned.corpus, job.settings.credits
+    rows: Counter[str] = Counter()
+    for shard in corpus.shards:
+        rows[shard.corpus] += shard.rows
     return {
         "version": version("spacy-polysynset"),
         "languages": corpus.languages,
@@ -74,5 +89,5 @@ def table_meta(
         "settings": job.settings.model_dump(
             mode="json", exclude={"credits": True, "read": {"links"}}
         ),
-        "report": report,
+        "report": {"rows": corpus.rows, "skipped": corpus.skipped} | aligned.report | report,
     }

@@ -8,7 +8,9 @@ from spacy_polysynset._shared.files import check_writable
 from spacy_polysynset._shared.scheduling import open_workers
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset._shared.workers import tuned_interpreter
-from spacy_polysynset.building.assembly import table_contents, table_meta
+from spacy_polysynset.building.assembly import Built, linear_report, table_contents, table_meta
+from spacy_polysynset.building.base.extending import Extension
+from spacy_polysynset.building.base.opening import open_base, pivot_in_base, with_base_varieties
 from spacy_polysynset.building.concordance import (
     check_concordance_replaceable,
     remove_concordance,
@@ -22,7 +24,9 @@ from spacy_polysynset.building.wordnet.digest import read_wordnet
 from spacy_polysynset.building.wordnet.inventory import pivot_wordnet
 from spacy_polysynset.building.workspace import open_workspace
 from spacy_polysynset.corpus.reading import read_corpora
+from spacy_polysynset.corpus.rows import Corpus
 from spacy_polysynset.table import Table
+from spacy_polysynset.table.schema import pack
 from spacy_polysynset.table.storage import TABLE_FILE, check_replaceable, table_bytes, write_table
 from spacy_polysynset.tagging.readers.network import WordEncoder
 
@@ -31,6 +35,7 @@ def build(
     files: str | Path | Sequence[str | Path],
     output: str | Path,
     *,
+    base: str | Path | None = None,
     pivot: str | None = None,
     langs: str | Sequence[str] | None = None,
     wordnets: str | Sequence[str] | None = None,
@@ -44,6 +49,7 @@ def build(
 ) -> Table:
     """Learn a table from parallel text, write it to the folder `output`, and return it.
 
+    With a `base`, "bundled" or a table's folder, the result has all of that table's senses too.
     `pivot`, `langs`, `wordnets` and `encoder` override `settings`. `scheduler` is a Dask address.
     Intermediate files go beside `output` and are removed. In a `work` folder they are kept, so
     that a later build with other settings repeats only the stages that those affect.
@@ -60,11 +66,16 @@ def build(
     check_writable(concordance_path(output))
     if concordance:
         check_concordance_replaceable(output)
+    base_table = None if base is None else open_base(base, output, settings)
+    if base_table:
+        settings = with_base_varieties(settings, base_table)
     corpora = read_corpora([files] if isinstance(files, str | Path) else files, settings.read)
     check_language_count(corpora)
     pivot = choose_pivot(corpora, settings.corpus.pivot)
+    if base_table:
+        pivot = pivot_in_base(corpora, pivot, base_table, settings.corpus.pivot)
     digests = [read_wordnet(specifier) for specifier in settings.wordnet.lexicons]
-    if digests:
+    if digests and not base_table:
         pivot_wordnet(digests, pivot)
     network = WordEncoder(settings.encoder.model) if settings.encoder.model else None
     with (
@@ -75,24 +86,18 @@ def build(
         workers.share(workspace.folder)
         previous = Table(output) if (output / TABLE_FILE).exists() else None
         job = Job(settings, digests, workspace, workers)
-        aligned = align_corpus(job, corpora, pivot)
-        found = find_senses(job, aligned)
-        models = train_linear_models(job, aligned, found)
-        with workspace.timing("naming"):
-            contents = table_contents(aligned, found, models, previous)
-        meta = table_meta(job, aligned, found, models)
-        if network:
-            with workspace.timing("encoder"):
-                contents = replace(contents, encoder=encoder_parts(job, aligned, contents, network))
-            meta["encoder"] = network.about | {"languages": list(contents.encoder)}
+        if base_table:
+            built = Extension(job, base_table).run(corpora, pivot, previous)
+        else:
+            built = _from_translations(job, corpora, pivot, previous, network)
         # The table is compressed while the concordance is written, which needs only the members.
-        content = workers.aside(table_bytes, contents, meta)
-        corpus, sides, members = aligned.corpus, aligned.sides, found.members
-        del aligned, found, models
+        content = workers.aside(table_bytes, built.entries, built.meta)
         workspace.wait()
         with workspace.timing("writing"):
             if concordance:
-                with replacing_concordance(output, content, corpus, sides, members, workers):
+                with replacing_concordance(
+                    output, content, built.corpus, built.sides, built.members, workers
+                ):
                     write_table(output, content())
             else:
                 write_table(output, content())
@@ -101,3 +106,20 @@ def build(
             log(f"Resumed after: {', '.join(workspace.resumed)}")
         log("CPU seconds: " + ", ".join(f"{k} {v:.1f}" for k, v in workspace.seconds.items()))
     return Table.from_bytes(content())
+
+
+def _from_translations(
+    job: Job, corpora: list[Corpus], pivot: str, previous: Table | None, network: WordEncoder | None
+) -> Built:
+    aligned = align_corpus(job, corpora, pivot)
+    found = find_senses(job, aligned)
+    models = train_linear_models(job, aligned, found)
+    with job.workspace.timing("naming"):
+        contents = table_contents(aligned, found, models, previous)
+    meta = table_meta(job, aligned, linear_report(aligned, found, models))
+    if network:
+        with job.workspace.timing("encoder"):
+            contents = replace(contents, encoder=encoder_parts(job, aligned, contents, network))
+        meta["encoder"] = network.about | {"languages": list(contents.encoder)}
+    members = {language: (own.unit, own.synset) for language, own in found.members.items()}
+    return Built(pack(contents), meta, aligned.corpus, aligned.sides, members)

@@ -17,7 +17,6 @@ from spacy_polysynset._shared.tally import Tally, pair_keys, rank_within
 from spacy_polysynset._shared.words import NUMBER, normalise
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.vocabulary import Side
-from spacy_polysynset.building.senses.members import Members
 from spacy_polysynset.building.senses.tags import Tags
 from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separated
@@ -64,7 +63,7 @@ def replacing_concordance(
     table_content: Callable[[], bytes],
     corpus: ShardedCorpus,
     sides: dict[str, Side],
-    members: dict[str, Members],
+    members: dict[str, tuple[np.ndarray, np.ndarray]],
     workers: Workers,
 ) -> Iterator[None]:
     """Write the concordance in full, and put it in place once the block has written the table.
@@ -104,7 +103,7 @@ def _write(
     table_content: Callable[[], bytes],
     corpus: ShardedCorpus,
     sides: dict[str, Side],
-    members: dict[str, Members],
+    members: dict[str, tuple[np.ndarray, np.ndarray]],
     workers: Workers,
 ) -> None:
     def put(name: str, value: object) -> None:
@@ -115,7 +114,7 @@ def _write(
     numberings, rare_terms, counts = {}, {}, {}
     for number, language in enumerate(corpus.languages):
         form_terms, rare = _assign_terms(corpus.forms[language], sides[language])
-        numberings[language] = _Numbering(number, form_terms, _number_members(members[language]))
+        numberings[language] = _Numbering(number, form_terms, _number_members(*members[language]))
         rare_terms[language] = np.array(list(rare.values()), np.int64)
         counts[language] = np.zeros(len(sides[language].lexicon.words) + len(rare), np.int64)
         put(f"{language}/forms", corpus.forms[language])
@@ -177,9 +176,9 @@ def _assign_terms(forms: list[str], side: Side) -> tuple[np.ndarray, dict[str, i
     return np.array(terms, np.int32), rare
 
 
-def _number_members(members: Members) -> Tally:
-    numbers = rank_within(members.synset, np.zeros(len(members.synset))) + 1
-    return Tally.of(pair_keys(members.unit, members.synset), _narrow(numbers))
+def _number_members(units: np.ndarray, synsets: np.ndarray) -> Tally:
+    numbers = rank_within(synsets, np.zeros(len(synsets))) + 1
+    return Tally.of(pair_keys(units, synsets), _narrow(numbers))
 
 
 def _index_shard(shard: Shard, numberings: dict[str, _Numbering]) -> _ShardIndex:

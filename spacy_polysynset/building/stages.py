@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from spacy_polysynset.building.lexicon.vocabulary import Side, learn_vocabulary,
 from spacy_polysynset.building.ranking.concepts import concept_models
 from spacy_polysynset.building.ranking.loose import loose_translations
 from spacy_polysynset.building.ranking.models import SenseModels, Trainer
-from spacy_polysynset.building.senses.evidence import gather_evidence
+from spacy_polysynset.building.senses.evidence import Evidence, gather_evidence
 from spacy_polysynset.building.senses.fanout import count_proto_synsets
 from spacy_polysynset.building.senses.members import Members, count_members
 from spacy_polysynset.building.senses.parameters import TRANSLATIONS
@@ -99,30 +99,48 @@ class LinearModels:
 
 
 def align_corpus(job: Job, corpora: list[Corpus], pivot: str) -> AlignedCorpus:
-    """Read and align the text, learn its lemmas and phrases, and count what translates what."""
-    settings, stage, workers = job.settings, job.workspace.stage, job.workers
-    corpus = _read(job, corpora, pivot)
+    return fan_out(job, *learn_sides(job, corpora, pivot))
+
+
+def learn_sides(
+    job: Job, corpora: list[Corpus], pivot: str
+) -> tuple[ShardedCorpus, dict[str, Side], dict[str, Any]]:
+    """Read and align the text, and learn its lemmas and phrases. Return a report too."""
+    settings, corpus = job.settings.phrases, _read(job, corpora, pivot)
     lemmas = _align_and_learn_lemmas(job, corpus)
-    arguments = corpus, _sides(corpus, lemmas), settings.phrases, workers
-    sides = _sides(corpus, stage("phrases", (settings.phrases, PHRASES), learn_phrases, *arguments))
-    weights = settings.corpus.weights
-    inputs = weights, TRANSLATIONS
-    counted = stage("fanout", inputs, count_proto_synsets, corpus, sides, weights, workers)
+    arguments = corpus, _sides(corpus, lemmas), settings, job.workers
+    found = job.workspace.stage("phrases", (settings, PHRASES), learn_phrases, *arguments)
+    return corpus, _sides(corpus, found), {"lemmas": lemmas["report"]}
+
+
+def fan_out(
+    job: Job,
+    corpus: ShardedCorpus,
+    sides: dict[str, Side],
+    report: dict[str, Any],
+    inputs: object = (),
+) -> AlignedCorpus:
+    """Count what translates what. `inputs` names whatever else has shaped the sides."""
+    weights = job.settings.corpus.weights
+    arguments = corpus, sides, weights, job.workers
+    inputs = weights, TRANSLATIONS, inputs
+    counted = job.workspace.stage("fanout", inputs, count_proto_synsets, *arguments)
     return AlignedCorpus(
         corpus,
         sides,
         units={lang: Tally(**counted.section(f"units/{lang}/")) for lang in corpus.languages},
         pairs={lang: Tally(**counted.section(f"pairs/{lang}/")) for lang in corpus.others},
-        report={"lemmas": lemmas["report"], **counted["report"]},
+        report=report | counted["report"],
     )
 
 
 def _read(job: Job, corpora: list[Corpus], pivot: str) -> ShardedCorpus:
     settings, folder = job.settings, job.workspace.folder / "shards"
-    inputs = reading_fingerprint(corpora, settings.read), pivot, settings.corpus.max_length
+    limits = settings.corpus.max_length, settings.corpus.max_rows
+    inputs = reading_fingerprint(corpora, settings.read), pivot, limits
 
     def write() -> dict[str, Any]:
-        arguments = corpora, pivot, folder, settings.corpus.max_length, job.workers.threads
+        arguments = corpora, pivot, folder, settings.corpus, job.workers.threads
         return {"all": write_shards(*arguments).pack()}
 
     return ShardedCorpus.unpack(job.workspace.stage("reading", inputs, write)["all"], folder)
@@ -157,6 +175,36 @@ def _sides(corpus: ShardedCorpus, archive: Archive) -> dict[str, Side]:
     return {lang: Side.unpack(lang, archive.section(f"{lang}/")) for lang in corpus.languages}
 
 
+class Induced(NamedTuple):
+    synsets: Synsets
+    evidence: Evidence
+    describer: ContextDescriber
+
+
+def induce(
+    job: Job,
+    aligned: AlignedCorpus,
+    wanted: Translations,
+    inventory: Inventory | None,
+    translations: Translations,
+) -> Induced:
+    """Group the `wanted` ones among a corpus's `translations` into synsets."""
+    settings, workers, corpus = job.settings, job.workers, aligned.corpus
+    pivot, weights = aligned.sides[corpus.pivot], settings.corpus.weights
+    word_pos = inventory.word_pos if inventory else None
+    wordnets = [(wordnet.about, wordnet.fingerprint) for wordnet in job.wordnets]
+    inputs = wordnets, settings.rank.dimensions, VECTORS
+    arguments = corpus, pivot, inventory, translations.matrix, settings.rank.dimensions, workers
+    found = job.workspace.stage("vectors", inputs, learn_vectors, *arguments)
+    with job.workspace.timing("senses"):
+        lemmas, model = found["lemmas"], settings.rank.pretrained_vectors
+        vectors = with_pretrained(pivot, lemmas, found["vectors"], model, workers)
+        describer = pivot_describer(corpus, pivot, lemmas, vectors, word_pos, workers)
+        evidence = gather_evidence(corpus, pivot, describer, wanted, word_pos, weights, workers)
+        synsets = induce_synsets(wanted, evidence, describer, inventory, settings.merge)
+    return Induced(synsets, evidence, describer)
+
+
 def find_senses(job: Job, aligned: AlignedCorpus) -> FoundSenses:
     """Group the translations into synsets, tag the corpus with those, and count their members."""
     settings, workers, timing = job.settings, job.workers, job.workspace.timing
@@ -167,23 +215,11 @@ def find_senses(job: Job, aligned: AlignedCorpus) -> FoundSenses:
         if job.wordnets:
             lexicons = {language: side.lexicon for language, side in sides.items()}
             inventory = take_inventory(job.wordnets, lexicons, pivot.word_counts)
-        word_pos = inventory.word_pos if inventory else None
         translations = keep_translations(sides, aligned.units, aligned.pairs, inventory)
     if not len(translations):
         raise CorpusError(f"No translation recurs in these {corpus.rows} rows. Add more text.")
 
-    wordnets = [(wordnet.about, wordnet.fingerprint) for wordnet in job.wordnets]
-    inputs = wordnets, settings.rank.dimensions, VECTORS
-    arguments = corpus, pivot, inventory, translations.matrix, settings.rank.dimensions, workers
-    found = job.workspace.stage("vectors", inputs, learn_vectors, *arguments)
-    with timing("senses"):
-        lemmas, model = found["lemmas"], settings.rank.pretrained_vectors
-        vectors = with_pretrained(pivot, lemmas, found["vectors"], model, workers)
-        describer = pivot_describer(corpus, pivot, lemmas, vectors, word_pos, workers)
-        evidence = gather_evidence(
-            corpus, pivot, describer, translations, word_pos, weights, workers
-        )
-        synsets = induce_synsets(translations, evidence, describer, inventory, settings.merge)
+    synsets, evidence, describer = induce(job, aligned, translations, inventory, translations)
     with timing("tagging"):
         holds_out = aligned.holds_out
         tallies = tag_corpus(corpus, sides, translations, synsets, weights, holds_out, workers)

@@ -18,6 +18,9 @@ def build(
     context: typer.Context,
     paths: options.CorpusPaths,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="TABLE", help="A folder.")],
+    base: Annotated[
+        str | None, typer.Option(metavar="bundled|TABLE", help="A table to start from and add to.")
+    ] = None,
     pivot: Annotated[
         str | None, typer.Option(metavar="LANG", help="The language to align the others to.")
     ] = None,
@@ -70,6 +73,7 @@ def build(
     table = builder.build(
         paths,
         output,
+        base=base,
         settings=Settings.load(config, changes),
         concordance=concordance,
         threads=threads,
@@ -117,6 +121,10 @@ def _summary(report: dict[str, Any]) -> Iterator[str]:
             f"Words ({language}): {sizes['forms']:,} forms, {sizes['inflections']:,} after "
             f"inflections, {sizes['paradigms']:,} after paradigms"
         )
+    if "new_synsets" in report:
+        yield f"Translations: {report['translations']:,}"
+        yield f"Synsets that the base lacks: {report['new_synsets']:,}"
+        return
     yield (
         f"Translations: {report['translations']:,}, without {report['noise']:,} dropped as noise"
     )

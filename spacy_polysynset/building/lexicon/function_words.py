@@ -19,7 +19,7 @@ ENGLISH_PARTICLES = frozenset(
     out over per since through throughout till toward towards under underneath unless until up upon
     versus via with within without you""".split()  # noqa: SIM905
 )
-_ENGLISH_CLOSED_CLASSES = ENGLISH_PARTICLES | frozenset(
+ENGLISH_CLOSED_CLASSES = ENGLISH_PARTICLES | frozenset(
     """a an the this that these those some any each every either neither no not n't nor and or but
     if than to because although though whereas whether while whilst i me my myself we us our ours
     ourselves your yours yourself yourselves he him his himself she her hers herself it its itself
@@ -32,7 +32,7 @@ _ENGLISH_CLOSED_CLASSES = ENGLISH_PARTICLES | frozenset(
 def suspects(language: str, words: list[str], stop_words: Container[str]) -> np.ndarray:
     """Mark the words that look like function words before any translation is seen."""
     letterless = np.array([not has_letter(word) for word in words], bool)
-    listed = _ENGLISH_CLOSED_CLASSES if base_language(language) == "en" else stop_words
+    listed = ENGLISH_CLOSED_CLASSES if base_language(language) == "en" else stop_words
     return letterless | np.array([word in listed for word in words], bool)
 
 

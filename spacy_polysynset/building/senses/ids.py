@@ -48,7 +48,7 @@ def name_synsets(
             language = translations.languages[translations.language[core]]
             word = _key(lexicons[pivot], translations.pivot[core])
             translation = _key(lexicons[language], translations.unit[core])
-            names = (_hashed(word, language, translation, attempt) for attempt in count())
+            names = (hashed_id(word, language, translation, attempt) for attempt in count())
             ids[number] = next(name for name in names if name not in taken)
             taken.add(ids[number])
     return ids
@@ -70,7 +70,7 @@ def _readable(word: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", word))[:32]
 
 
-def _hashed(word: str, language: str, translation: str, attempt: int) -> str:
+def hashed_id(word: str, language: str, translation: str, attempt: int) -> str:
     pair = f"{word}\n{language} {translation} {attempt}"
     return f"{_readable(word)}.{hashlib.sha256(pair.encode(errors='replace')).hexdigest()[:6]}"
 
@@ -154,7 +154,7 @@ def _named_members(table: Table, number: int) -> list[tuple[str, int]]:
     words = [word for word in keyed(table.pivot) if name.startswith(f"{_readable(word[2])}.")]
     others = [other for language in table.languages[1:] for other in keyed(language)]
     for attempt, word, other in product(range(_LIKELY_ATTEMPTS), words, others):
-        if _hashed(word[2], other[0], other[2], attempt) == name:
+        if hashed_id(word[2], other[0], other[2], attempt) == name:
             return [word[:2], other[:2]]
     return []
 

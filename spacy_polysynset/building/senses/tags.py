@@ -22,7 +22,10 @@ class Tags(NamedTuple):
 
     @classmethod
     def load(cls, shard: Shard, language: str) -> "Tags":
-        return cls(ProtoSynsets.load(shard, language), *shard.load(f"tags.{language}", "synsets"))
+        """Where a form has several lemmas, its tag has settled which one it is."""
+        found, partner = ProtoSynsets.load(shard, language)
+        synsets, units = shard.load(f"tags.{language}", "synsets", "units")
+        return cls(ProtoSynsets(found._replace(unit=units), partner), synsets)
 
 
 def tag_corpus(
@@ -65,7 +68,7 @@ def _tag_shard(
             tags, partner = winners, np.arange(len(winners))
         else:
             tags = np.where((partner >= 0) & (votes[number - 1, partner] > 0), winners[partner], 0)
-        shard.save(f"tags.{name}", synsets=tags.astype(np.int32))
+        shard.save(f"tags.{name}", synsets=tags.astype(np.int32), units=units.unit)
         words, units, partner = sides[name].words(shard), units.take(tags > 0), partner[tags > 0]
         # Capitals must be the rule, away from the start of a sentence, for a member to have one.
         case = np.where(sides[name].capitals(shard)[units.start], 1, -MEMBERS.lower_case_votes)

@@ -38,6 +38,10 @@ class Translations:
     def __len__(self) -> int:
         return len(self.pivot)
 
+    def where(self, keep: np.ndarray) -> "Translations":
+        columns = self.pivot, self.language, self.unit, self.count, self.weight
+        return Translations(self.languages, self.pivot_units, *(own[keep] for own in columns))
+
     @cached_property
     def target(self) -> np.ndarray:
         """One number for each distinct unit of any other language."""

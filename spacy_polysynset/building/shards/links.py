@@ -93,9 +93,9 @@ def bundled_translations(corpus: ShardedCorpus, language: str) -> Iterator[tuple
     sides: list[dict[int, list[tuple[str, float]]]] = [defaultdict(list), defaultdict(list)]
     for name, part, side in zip(languages, parts, sides, strict=True):
         for form in dict.fromkeys(map(str.lower, corpus.forms[name])):
-            unit = part.lexicon.lemma_of[part.lexicon.word_id(form)]
-            for member in part.members_of(unit):
-                side[part.synsets[member]].append((form, part.counts[member] / part.uses[unit]))
+            for member in part.members_for(form):
+                share = part.weights[member] / part.unit_weights[part.units[member]]
+                side[part.synsets[member]].append((form, share))
     for synset, sources in sides[0].items():
         for (source, forward), (target, backward) in product(sources, sides[1].get(synset, ())):
             if synset and forward * backward > _MIN_SEED_WEIGHT**2:

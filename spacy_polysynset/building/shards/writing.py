@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from spacy_polysynset._shared.progress import track
 from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset._shared.tally import scramble
 from spacy_polysynset._shared.words import base_language
+from spacy_polysynset.building.settings import CorpusSettings
 from spacy_polysynset.building.shards.repeats import SeenPairs
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, sentence_starts, separated
 from spacy_polysynset.building.shards.tokenising import RowTokenizer, Tokenised
@@ -48,8 +49,9 @@ def choose_pivot(corpora: Sequence[Corpus], wanted: str | None) -> str:
 
 
 def write_shards(
-    corpora: Sequence[Corpus], pivot: str, folder: Path, max_length: int, processes: int
+    corpora: Sequence[Corpus], pivot: str, folder: Path, settings: CorpusSettings, processes: int
 ) -> ShardedCorpus:
+    max_length = settings.max_length
     for corpus in corpora:
         rivals = [lang for lang in corpus.languages if base_language(lang) == base_language(pivot)]
         if rivals and pivot not in rivals:
@@ -63,7 +65,7 @@ def write_shards(
         writer = _ShardWriter(pivot, folder, max_length, texts)
         # A repeated pair stays in the row that has the most languages.
         for corpus in sorted(corpora, key=lambda corpus: -len(corpus.languages)):
-            writer.read(corpus)
+            writer.read(corpus, settings.max_rows.get(corpus.name))
     skipped = dict(+writer.skipped)
     if not writer.shards:
         names = ", ".join(str(file) for corpus in corpora for file in corpus.files[:3])
@@ -97,9 +99,10 @@ class _ShardWriter:
         self.shards: list[Shard] = []
         self.skipped: Counter[str] = Counter()
 
-    def read(self, corpus: Corpus) -> None:
+    def read(self, corpus: Corpus, max_rows: int | None) -> None:
         languages = [self.pivot, *sorted(set(corpus.languages) - {self.pivot})]
-        rows = iter(corpus.rows())
+        all_rows = iter(corpus.rows())
+        rows: Iterator[Row] = islice(all_rows, max_rows)
         first = list(islice(rows, SHARD_ROWS))
         is_large, rows = len(first) == SHARD_ROWS, chain(iter(first), rows)
         del first
@@ -107,6 +110,7 @@ class _ShardWriter:
         tokenised = self.texts.tokenise(batches, languages, is_large)
         for batch, sides in track(tokenised, f"Reading {corpus.name}"):
             self._add(batch, sides, corpus)
+        self.skipped["rows past corpus.max_rows"] += sum(1 for _ in all_rows)
         self.skipped.update(corpus.skipped)
 
     def _with_pivot(self, rows: list[Row]) -> list[Row]:

@@ -1,0 +1,1 @@
+"""Building on a base table: its concepts and members, plus dictionaries and translations."""

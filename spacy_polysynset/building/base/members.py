@@ -1,0 +1,148 @@
+"""From the tags that were carried into a language to its words' meanings and their frequencies."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_polysynset._shared.ragged import expand
+from spacy_polysynset._shared.tally import (
+    Tally,
+    find,
+    key_pairs,
+    pair_keys,
+    row_dots,
+    shares_within,
+)
+from spacy_polysynset._shared.vectors import unit_rows
+from spacy_polysynset.building.base.draft import Draft, heaviest
+from spacy_polysynset.building.settings import BaseSettings
+from spacy_polysynset.table.dictionary import Dictionary
+
+
+@dataclass(frozen=True)
+class CarryParameters:
+    # Guesses that add up to less are chance. Lower is slower, and finds rarer senses.
+    min_guessed: float = 0.1
+    # The cosine from which a word's dictionary sense vouches for another concept. Lower lets in
+    # more of what translators really write, and more wrong members.
+    near: float = 0.55
+    # How far an unlisted word is believed beside a listed one: a near one, an unknown one, any.
+    near_fit: float = 0.3
+    unknown_fit: float = 0.2
+    least_fit: float = 0.03
+    # How strongly a word is drawn to the concepts that it translates most. More parts senses
+    # better, and starves the rare ones.
+    sharpening: float = 0.5
+    # An unlisted member needs this share of its pair's uses, and of the word's.
+    pair_share: float = 0.25
+    word_share: float = 0.01
+    # With this share of both the concept's and the word's uses, no dictionary need vouch for it.
+    sure_share: float = 0.2
+    # How many uses the base's share of a form is worth. More guards against a small corpus.
+    prior_uses: float = 2.0
+
+
+CARRY = CarryParameters()
+# In a new language the corpus is all there is.
+_LEAST_USE_WEIGHT = 0.2
+
+
+class Carried(NamedTuple):
+    """A row for each pivot meaning and each word or phrase that was found to translate it."""
+
+    meaning: np.ndarray
+    surface: np.ndarray
+    unit: np.ndarray
+    concept: np.ndarray
+    # Its uses, weighted by corpus, and how many times the pivot's context alone had expected.
+    weight: np.ndarray
+    odds: np.ndarray
+
+    @property
+    def support(self) -> Tally:
+        return Tally.of(pair_keys(self.meaning + 1, self.surface), np.c_[self.odds, self.unit])
+
+
+def carry(
+    links: Tally,
+    pivot: Draft,
+    draft: Draft,
+    dictionary: Dictionary,
+    translations: np.ndarray,
+    settings: BaseSettings,
+) -> Carried:
+    """`translations` has the sorted keys of the pairs of lemmas that are no noise."""
+    links = links.where((links.keys >> 32 > 0) & (links.sums[:, 0] >= CARRY.min_guessed))
+    meaning, surface = key_pairs(links.keys)
+    meaning -= 1
+    source, concept = pivot.meanings.unit[meaning], pivot.meanings.concept[meaning]
+    unit, fit, has_pos = _best_lemmas(draft, surface, concept, dictionary)
+
+    guessed, weighted = links.sums.T
+    pair = np.unique(pair_keys(source, surface), return_inverse=True)[1]
+    keys, member = np.unique(pair_keys(unit, concept), return_inverse=True)
+    count, pair_count = guessed, np.bincount(pair, guessed)[pair]
+    for _ in range(3):
+        member_count = np.bincount(member, count)[member]
+        of_concept = (member_count + fit) / (np.bincount(concept, count)[concept] + 3)
+        share = shares_within(pair, guessed * fit * of_concept**CARRY.sharpening)
+        count = share * pair_count
+
+    member_count = np.bincount(member, count)[member]
+    of_word = member_count / np.bincount(unit, count)[unit]
+    lemmas = pair_keys(pivot.lexicon.unit_of[source], draft.lexicon.unit_of[surface])
+    is_sure = has_pos & (np.minimum(of_word, of_concept) >= CARRY.sure_share)
+    is_found = (find(translations, lemmas) >= 0) & (share >= CARRY.pair_share)
+    is_found &= (member_count >= settings.min_new_count - 1.5) & (of_word >= CARRY.word_share)
+    is_found &= (fit >= CARRY.unknown_fit) | is_sure
+    keep = (np.bincount(member, is_found, len(keys))[member] > 0) | (fit == 1)
+    weight = share * np.bincount(pair, weighted)[pair]
+    columns = meaning, surface, unit, concept, weight, count / guessed
+    return Carried(*(column[keep & (count >= CARRY.min_guessed)] for column in columns))
+
+
+def _best_lemmas(
+    draft: Draft, surface: np.ndarray, concept: np.ndarray, dictionary: Dictionary
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Choose the lemma of each form that best fits a concept.
+
+    Return it, its fit (1 if a dictionary lists the two), and whether it has that part of speech.
+    """
+    forms, own = draft.senses.inflections.completed(draft.lexicon.unit_of), draft.meanings
+    rows, which, _ = expand(*forms.word.searchsorted([surface, surface + 1]))
+    keys, same = np.unique(pair_keys(forms.unit[rows], concept[which]), return_inverse=True)
+    unit, wanted = key_pairs(keys)
+    known, owners, offsets = expand(*own.unit.searchsorted([unit, unit + 1]))
+    pos = dictionary.pos[wanted[owners]]
+    is_alike = (dictionary.pos[own.concept[known]] == pos) | (pos < 0)
+    known, owners = known[is_alike], owners[is_alike]
+    directions, nearest = unit_rows(dictionary.vectors), np.zeros(len(keys))
+    np.maximum.at(
+        nearest, owners, row_dots(directions, own.concept[known], directions, wanted[owners])
+    )
+    is_unknown = np.diff(offsets) == 0
+    fit = np.select(
+        [find(pair_keys(own.unit, own.concept), keys) >= 0, nearest >= CARRY.near, is_unknown],
+        [1, CARRY.near_fit, CARRY.unknown_fit],
+        CARRY.least_fit,
+    )
+    best = heaviest(which, (fit + 0.01 * nearest)[same])
+    has_pos = is_unknown | (np.bincount(owners, minlength=len(keys)) > 0)
+    return forms.unit[rows[best]], fit[same[best]], has_pos[same[best]]
+
+
+def use_weight(draft: Draft, uses: np.ndarray, share: float, settings: BaseSettings) -> float:
+    """Return what one use must weigh for a corpus to count `share` times as much as the base."""
+    wanted = share * draft.meanings.weight.sum() / max(uses.sum(), 1)
+    return float(np.clip(wanted, _LEAST_USE_WEIGHT, settings.max_use_weight))
+
+
+def with_form_shares(draft: Draft, carried: Carried) -> Draft:
+    """Learn how often each lemma of an ambiguous form is written so: "Schloss" is seldom a verb."""
+    forms = draft.senses.inflections
+    as_form = Tally.of(pair_keys(carried.surface, carried.unit), carried.weight)
+    seen = as_form.get(pair_keys(forms.word, forms.unit))
+    uses = np.bincount(carried.unit, carried.weight, draft.lexicon.unit_count)[forms.unit]
+    share = (seen + CARRY.prior_uses * forms.share) / (uses + CARRY.prior_uses)
+    return draft.with_inflections(replace(forms, share=share))

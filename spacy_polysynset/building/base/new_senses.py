@@ -1,0 +1,70 @@
+"""The words and phrases that the base lacks. Their senses are induced from translations alone."""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+
+from spacy_polysynset._shared.tally import Tally, shares_within, sum_rows
+from spacy_polysynset._shared.vectors import unit_rows
+from spacy_polysynset._shared.words import base_language
+from spacy_polysynset.building.base.draft import Draft
+from spacy_polysynset.building.base.stock import Stock, stored_vectors
+from spacy_polysynset.building.senses.synsets import Synsets
+from spacy_polysynset.building.senses.translations import Translations
+from spacy_polysynset.table.dictionary import VECTOR_STEP
+from spacy_polysynset.tagging.readers.options import Options
+
+# A new meaning's weight until the corpus has been counted; one that it never shows is dropped.
+SEED_WEIGHT = 0.01
+# The length of what a new concept's own contexts add to its vector.
+_CONTEXT_LENGTH = 0.3
+
+
+def lacking(
+    translations: Translations, pivot: Draft, options: Options, uses: Tally, min_count: int
+) -> Translations:
+    """Keep the translations of the pivot's units that have no sense yet, names apart."""
+    lexicon, units = pivot.lexicon, np.unique(translations.pivot)
+    is_known = np.bincount(lexicon.unit_of, options.uses, lexicon.unit_count) > 0
+    units = units[~is_known[units] & (pivot.senses.senseless[units] < 0.5)]
+    units = units[uses.get(units)[:, 0] >= min_count]
+    if base_language(pivot.language) not in ("de", "lb"):
+        units = units[np.array([not lexicon.spelling(unit).istitle() for unit in units], bool)]
+    return translations.where(np.isin(translations.pivot, units))
+
+
+def add_induced(
+    stock: Stock, drafts: dict[str, Draft], translations: Translations, synsets: Synsets
+) -> tuple[Stock, dict[str, Draft]]:
+    """Make a concept of each induced synset. `drafts` has the corpus's languages."""
+    first, count = len(stock.dictionary.keys), len(synsets.cores) - 1
+    vectors = np.zeros((count, stock.dictionary.vectors.shape[1]), np.float32)
+    shares, drafts = shares_within(synsets.synset_of, translations.weight), dict(drafts)
+    for number, language in enumerate(translations.languages):
+        own = np.flatnonzero(
+            ((translations.language == number) | (number == 0)) & (synsets.synset_of > 0)
+        )
+        units, draft = (translations.unit if number else translations.pivot)[own], drafts[language]
+        # What its translations mean elsewhere is the best first guess at what a concept is about.
+        known = Options.of(draft.lexicon, draft.senses, stock.dictionary)
+        means = known.mean_vectors(units, stock.dictionary.vectors) * shares[own, None]
+        vectors += sum_rows(synsets.synset_of[own] - 1, means, count)
+        concepts = first + synsets.synset_of[own] - 1
+        drafts[language] = draft.with_uses(units, concepts, SEED_WEIGHT * shares[own])
+    keys = []
+    for core in synsets.cores[1:].tolist():
+        language = translations.languages[translations.language[core]]
+        word = drafts[translations.languages[0]].lexicon.spelling(translations.pivot[core])
+        pair = f"{word}\n{language} {drafts[language].lexicon.spelling(translations.unit[core])}"
+        keys.append(f"induced:{hashlib.sha256(pair.encode(errors='replace')).hexdigest()[:12]}")
+    return stock.with_concepts(keys, vectors), drafts
+
+
+def with_contexts(stock: Stock, contexts: Tally) -> Stock:
+    """Turn each new concept's vector towards its contexts, and away from those of the others."""
+    vectors, directions = stock.dictionary.vectors.copy(), unit_rows(contexts.sums)
+    directions -= directions.sum(axis=0) / (len(directions) + 1)
+    added = _CONTEXT_LENGTH / VECTOR_STEP * unit_rows(directions)
+    vectors[contexts.keys] = stored_vectors(vectors[contexts.keys] + added)
+    return replace(stock, dictionary=replace(stock.dictionary, vectors=vectors))
