@@ -18,6 +18,7 @@ from spacy_polysynset.cli.lookup import lookup
 from spacy_polysynset.cli.read import read
 from spacy_polysynset.cli.serve import serve
 from spacy_polysynset.cli.tag import tag
+from spacy_polysynset.cli.train import train
 from spacy_polysynset.errors import PolysynsetError
 
 app = typer.Typer(
@@ -32,6 +33,7 @@ for _command in tag, lookup, build, serve, export, consistency, read, align:
     # A build replaces nothing but a table and its concordance, and checks that itself.
     _guarded = _command if _command is build else sparing_inputs(_command)
     app.command()(naming_encodings()(_guarded))
+app.command()(train)
 app.add_typer(evaluate)
 
 

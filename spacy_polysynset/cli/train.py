@@ -1,0 +1,53 @@
+"""`polysynset train`: the base of the bundled table, and its readers."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from spacy_polysynset.errors import MissingExtraError
+
+
+class Step(StrEnum):
+    teacher = "teacher"
+    base = "base"
+    label = "label"
+    english_student = "english-student"
+    shared_student = "shared-student"
+    multilingual_teacher = "multilingual-teacher"
+
+
+def train(
+    step: Step,
+    config: Annotated[Path, Option(help="The settings.")] = Path("configs/training.cfg"),
+    data: Annotated[Path, Option(help="The folder of corpora and dictionaries.")] = Path("assets"),
+    work: Annotated[Path, Option(help="The folder for checkpoints and results.")] = Path(
+        "training"
+    ),
+    langs: Annotated[str, Option(help="Label only these languages, such as en,fr.")] = "",
+    threads: Annotated[int | None, Option(min=1, help="By default, one per core.")] = None,
+) -> None:
+    """Run one step of training the bundled readers. See docs/training.md for their order."""
+    try:
+        import torch
+
+        from spacy_polysynset.training import steps
+    except ImportError as error:
+        raise MissingExtraError("train") from error
+    from spacy_polysynset._shared.workers import available_cores
+    from spacy_polysynset.training.settings import TrainingSettings
+    from spacy_polysynset.training.sources import Sources
+
+    sources = Sources(TrainingSettings.load(config), data, work, threads or available_cores())
+    torch.set_num_threads(sources.threads)
+    languages: Sequence[str] = langs.split(",") if langs else sources.settings.data.languages
+    {
+        Step.teacher: steps.teach,
+        Step.base: steps.make_base,
+        Step.label: lambda sources: steps.label_texts(sources, languages),
+        Step.english_student: steps.train_english_student,
+        Step.shared_student: steps.train_shared_student,
+        Step.multilingual_teacher: steps.teach_translations,
+    }[step](sources)

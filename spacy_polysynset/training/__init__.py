@@ -1,0 +1,1 @@
+"""Training the bundled readers. This is the only code that imports torch."""
