@@ -15,8 +15,10 @@ class Step(StrEnum):
     base = "base"
     label = "label"
     english_student = "english-student"
+    keep_ids = "keep-ids"
     shared_student = "shared-student"
     multilingual_teacher = "multilingual-teacher"
+    bundle = "bundle"
 
 
 def train(
@@ -26,10 +28,18 @@ def train(
     work: Annotated[Path, Option(help="The folder for checkpoints and results.")] = Path(
         "training"
     ),
+    bundled: Annotated[
+        Path, Option(help="The table's folder, which keep-ids reads and bundle writes.")
+    ] = Path("spacy_polysynset/bundled"),
     langs: Annotated[str, Option(help="Label only these languages, such as en,fr.")] = "",
     threads: Annotated[int | None, Option(min=1, help="By default, one per core.")] = None,
 ) -> None:
     """Run one step of training the bundled readers. See docs/training.md for their order."""
+    if step in (Step.keep_ids, Step.bundle):
+        from spacy_polysynset.training.bundling import bundle, keep_ids
+
+        (bundle if step is Step.bundle else keep_ids)(work, bundled)
+        return
     try:
         import torch
 

@@ -8,7 +8,7 @@ import numpy as np
 from spacy_polysynset._shared.words import ENGLISH_AUXILIARIES, normalise
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.lexicon.function_words import ENGLISH_CLOSED_CLASSES
-from spacy_polysynset.table.lexicon import BOUNDARY_ID
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
 from spacy_polysynset.training.annotated import SEMCOR, Annotated
 from spacy_polysynset.training.english import English
 from spacy_polysynset.training.lexicons import Morphology
@@ -47,14 +47,14 @@ def with_real_phrases(draft: Draft, annotated: Annotated) -> Draft:
         # Where few words are tagged, an untagged phrase shows nothing.
         if passage.source == SEMCOR and len(passage.targets) > 0.3 * len(passage.tokens):
             tagged |= {(len(words) + t.start, len(words) + t.end) for t in passage.targets}
-            words += [lexicon.ids.get(normalise(token), 1) for token in passage.tokens]
+            words += [lexicon.ids.get(normalise(token), UNKNOWN_ID) for token in passage.tokens]
             words.append(BOUNDARY_ID)
     uses, hits = np.zeros((2, len(lexicon.phrases)))
     every = replace(lexicon, is_matched=None).finder
     for length, starts, numbers in every.matches(lexicon.lemma_of[words]):
         np.add.at(uses, numbers, 1)
         np.add.at(hits, numbers, [(start, start + length) in tagged for start in starts.tolist()])
-    particles = [lexicon.lemma_of[lexicon.ids[word]] for word in _VERB_PARTICLES]
+    particles = lexicon.lemma_of[[lexicon.ids[w] for w in _VERB_PARTICLES if w in lexicon.ids]]
     first, second, third = lexicon.phrases[:, :3].T
     is_phrasal = lexicon.is_content[first] & np.isin(second, particles) & (third == 0)
     expected = np.where(lexicon.matched | is_phrasal, 0.9, 0.3)

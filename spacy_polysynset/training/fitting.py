@@ -12,6 +12,7 @@ from torch.optim import Optimizer
 
 from spacy_polysynset._shared.files import replacing
 from spacy_polysynset._shared.progress import track
+from spacy_polysynset.errors import PolysynsetError
 
 Batch = TypeVar("Batch")
 _WARM_UP_SHARE = 0.04
@@ -26,9 +27,10 @@ def fit(
     checkpoint: Path,
 ) -> None:
     """Take one step on each batch. The learning rates rise briefly, then fall to nothing."""
+    first = _restore(model, optimisers, load_file(checkpoint)) if checkpoint.exists() else 0
+    # Only now, since restoring gives an optimiser new groups.
     groups = [group for optimiser in optimisers for group in optimiser.param_groups]
     peaks = [group["lr"] for group in groups]
-    first = _restore(model, optimisers, checkpoint) if checkpoint.exists() else 0
     saved = time.monotonic()
     for step in track(range(first, len(batches)), f"Training the {checkpoint.stem}"):
         done = (step + 0.5) / len(batches)
@@ -42,16 +44,22 @@ def fit(
             for optimiser in optimisers:
                 optimiser.step()
         if time.monotonic() - saved > _CHECKPOINT_SECONDS or step + 1 == len(batches):
-            _save(model, optimisers, step + 1, checkpoint)
+            _save(model, optimisers, step + 1, len(batches), checkpoint)
             saved = time.monotonic()
 
 
 def load_weights(model: nn.Module, checkpoint: Path) -> None:
-    _restore(model, (), checkpoint)
+    tensors = load_file(checkpoint)
+    if tensors.get("steps_left"):
+        raise PolysynsetError(f"{checkpoint} is unfinished. Run its step again, to resume it.")
+    _restore(model, (), tensors)
 
 
-def _save(model: nn.Module, optimisers: Sequence[Optimizer], steps: int, file: Path) -> None:
-    tensors = {"steps": torch.tensor(steps), **model.state_dict()}
+def _save(
+    model: nn.Module, optimisers: Sequence[Optimizer], steps: int, total: int, file: Path
+) -> None:
+    tensors = {"steps": torch.tensor(steps), "steps_left": torch.tensor(total - steps)}
+    tensors |= model.state_dict()
     for number, optimiser in enumerate(optimisers):
         for parameter, state in optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{parameter}/{name}": value for name, value in state.items()}
@@ -59,8 +67,7 @@ def _save(model: nn.Module, optimisers: Sequence[Optimizer], steps: int, file: P
         save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, scratch)
 
 
-def _restore(model: nn.Module, optimisers: Sequence[Optimizer], file: Path) -> int:
-    tensors = load_file(file)
+def _restore(model: nn.Module, optimisers: Sequence[Optimizer], tensors: dict[str, Tensor]) -> int:
     model.load_state_dict({name: tensors[name] for name in model.state_dict()})
     for number, optimiser in enumerate(optimisers):
         state: dict[int, dict[str, Tensor]] = {}

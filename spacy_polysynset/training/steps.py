@@ -10,19 +10,20 @@ import torch
 
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.dictionary_schema import SHARED, dictionary_entries, student_entries
-from spacy_polysynset.table.storage import table_bytes, write_table
+from spacy_polysynset.table.storage import TABLE_FILE, table_bytes, write_table
 from spacy_polysynset.tagging.readers.choosing import concept_scorer
 from spacy_polysynset.tagging.readers.runner import PieceCutter
 from spacy_polysynset.tagging.readers.teacher import ENCODER_FILE, TeacherNetwork
 from spacy_polysynset.training.annotated import DICTIONARY, MASC, SEMCOR
 from spacy_polysynset.training.base import base_contents, base_meta
+from spacy_polysynset.training.bundling import BUILD_WORK, BUILT, built_table
 from spacy_polysynset.training.carried import carried_text, foreign_lessons
 from spacy_polysynset.training.encoder_file import space_name, stored_vectors, write_encoder
 from spacy_polysynset.training.exercises import Exercises, Pupil
 from spacy_polysynset.training.fitting import load_weights
 from spacy_polysynset.training.labelling import choose_passages, label
 from spacy_polysynset.training.lessons import Lesson, english_lessons, most_instructive
-from spacy_polysynset.training.sources import Sources
+from spacy_polysynset.training.sources import Sources, model_inputs
 from spacy_polysynset.training.student import StudentTrainer, untrained_student
 from spacy_polysynset.training.teacher import (
     Teacher,
@@ -39,6 +40,12 @@ _PRIOR_POWERS = {SEMCOR: 0.6, MASC: 0.35, DICTIONARY: 0.05}
 _LABELLED_POWER, _CARRIED_POWER = 0.45, 0.7
 _CARRIED_WEIGHT = 0.5
 _LABELLED_AT_ONCE = 150_000
+_BASE_FILE = f"base/{TABLE_FILE}"
+# These settings of a student apply when it tags, or else show in what it is given to learn from.
+_NOT_LEARNING = {
+    *("prior_power", "temperature", "english_vectors", "other_vectors"),
+    *("english_words", "other_words", "carried_words", "annotated_weight"),
+}
 
 
 def teach(sources: Sources) -> None:
@@ -46,15 +53,16 @@ def teach(sources: Sources) -> None:
     teacher, settings = _teacher(sources), sources.settings.teacher
     lessons = _english_lessons(sources, teacher)
     epochs = np.arange(len(lessons)), np.arange(int(len(lessons) * settings.repeated_share))
-    _train(sources, teacher, lessons, epochs, "teacher")
+    _train(sources, teacher, lessons, epochs, "teacher", sources.teacher_inputs)
 
 
 def make_base(sources: Sources) -> None:
     """Write the table `base` with the teacher's concept vectors, and the teacher as its encoder."""
-    words = sources.work / "words"
+    teacher = _trained_teacher(sources)
+    words = sources.records.renew(f"words/{TABLE_FILE}", sources.words_inputs)
     if not words.exists():
-        write_table(words, table_bytes(base_contents(sources).pack(), base_meta(sources)))
-    table, teacher = Table(words), _teacher(sources, "teacher")
+        write_table(words.parent, table_bytes(base_contents(sources).pack(), base_meta(sources)))
+    table = Table(words.parent)
     assert table.dictionary
     own = sources.sense_glosses[sources.dictionaries.added]
     added = added_features(teacher.features.numpy(), sources.concept_glosses, own)
@@ -63,19 +71,22 @@ def make_base(sources: Sources) -> None:
     dictionary = replace(table.dictionary, vectors=stored_vectors(teacher, added, is_common))
     student = student_entries(SHARED, untrained_student(sources.settings.student, dictionary), {})
     space = space_name(dictionary.vectors)
-    _write_with(table, dictionary_entries(dictionary) | student, sources.work / "base", space=space)
-    _write_encoder(sources, teacher, space, sources.work / ENCODER_FILE)
+    encoder = sources.records.renew(ENCODER_FILE, sources.teacher_inputs)
+    base = sources.records.renew(_BASE_FILE, sources.words_inputs)
+    _write_with(table, dictionary_entries(dictionary) | student, base.parent, space=space)
+    _write_encoder(sources, teacher, space, encoder)
 
 
 def label_texts(sources: Sources, languages: Sequence[str]) -> None:
     """Have the teacher read some text of each language, a part at a time."""
-    table, settings = Table(sources.work / "base"), sources.settings.student
+    table = Table(_base(sources))
     assert table.dictionary
     teacher = TeacherNetwork(sources.work / ENCODER_FILE, table.dictionary.vectors, sources.threads)
     for language in languages:
-        part = table.part(language)
-        size = settings.english_words if language == "en" else settings.other_words
-        file = sources.work / f"chosen.{language}.zip"
+        part, size = table.part(language), _labelled_size(sources, language)
+        sources.records.resume(*_labelled_record(sources, language))
+        inputs = sources.text_inputs(language), size
+        file = sources.records.renew(f"chosen.{language}.zip", inputs)
         if not file.exists():
             text = TokenisedText.from_lines(language, sources.lines(language))
             choose_passages(text, part.lexicon, concept_scorer(part), size).save(file)
@@ -86,7 +97,7 @@ def label_texts(sources: Sources, languages: Sequence[str]) -> None:
 
 def train_english_student(sources: Sources) -> None:
     """Give the table `base` its English student."""
-    folder, settings = sources.work / "base", sources.settings.student
+    folder, settings = _base(sources), sources.settings.student
     table, wordnet = Table(folder), sources.english.wordnet
     pupil = Pupil(table.part("en"))
     numbers = np.array([pupil.dictionary.numbers[ili] for ili in wordnet.ilis])
@@ -100,46 +111,56 @@ def train_english_student(sources: Sources) -> None:
 
 def train_shared_student(sources: Sources) -> None:
     """Give the built table one student for all its other languages."""
-    folder, shards = _built(sources)
-    table, settings, exercises = Table(folder), sources.settings.student, []
+    table, settings, exercises = _built(sources), sources.settings.student, []
     for language in sources.settings.data.languages[1:]:
         pupil = Pupil(table.part(language))
         exercises += _labelled(sources, pupil)
-        text = carried_text(shards, language, settings.carried_words, settings.seed)
+        text = carried_text(
+            sources.work / BUILD_WORK, language, settings.carried_words, settings.seed
+        )
         exercises.append(Exercises(pupil, text, _CARRIED_POWER, _CARRIED_WEIGHT))
-    _train_student(sources, table, SHARED, exercises, settings.other_vectors, folder)
+    _train_student(sources, table, SHARED, exercises, settings.other_vectors, sources.work / BUILT)
 
 
 def teach_translations(sources: Sources) -> None:
     """Train the teacher further on the tags that the build carried, as its table's encoder."""
-    folder, shards = _built(sources)
-    table, teacher, settings = Table(folder), _teacher(sources, "teacher"), sources.settings.teacher
+    table, teacher, settings = _built(sources), _trained_teacher(sources), sources.settings.teacher
     english = _english_lessons(sources, teacher)
     cutter, lessons = PieceCutter(teacher.transformer.tokenizer_json), []
     for language in sources.settings.data.languages[1:]:
-        text = carried_text(shards, language, settings.carried_words, settings.seed)
+        text = carried_text(
+            sources.work / BUILD_WORK, language, settings.carried_words, settings.seed
+        )
         lessons += foreign_lessons(
             text, Pupil(table.part(language)), sources.english.wordnet, cutter
         )
     # Some English, so that it is not forgotten.
     lessons += english[:: max(4 * len(english) // (len(lessons) + 1), 1)]
-    _train(
-        sources, teacher, lessons, [np.arange(len(lessons))], "multilingual-teacher", is_later=True
-    )
-    _write_encoder(sources, teacher, table.meta["space"], folder / ENCODER_FILE)
+    epochs, inputs = [np.arange(len(lessons))], (sources.teacher_inputs, *lessons)
+    _train(sources, teacher, lessons, epochs, "multilingual-teacher", inputs, is_later=True)
+    _write_encoder(sources, teacher, table.meta["space"], sources.work / BUILT / ENCODER_FILE)
 
 
-def _built(sources: Sources) -> tuple[Path, Path]:
-    """Return the table that was built on the base with `--work`, and that build's own folder."""
-    return sources.work / "table", sources.work / ".table.work"
+def _base(sources: Sources) -> Path:
+    """Return the base's folder, if it and its encoder are up to date."""
+    sources.records.require(ENCODER_FILE, sources.teacher_inputs, "base")
+    return sources.records.require(_BASE_FILE, sources.words_inputs, "base")[0].parent
 
 
-def _teacher(sources: Sources, checkpoint: str | None = None) -> Teacher:
+def _built(sources: Sources) -> Table:
+    _base(sources)
+    return built_table(sources.work)
+
+
+def _teacher(sources: Sources) -> Teacher:
     torch.manual_seed(sources.settings.teacher.seed)
     features = concept_features(sources.english.wordnet, sources.concept_glosses)
-    teacher = Teacher(sources.settings.teacher, features)
-    if checkpoint:
-        load_weights(teacher, sources.work / f"{checkpoint}.safetensors")
+    return Teacher(sources.settings.teacher, features)
+
+
+def _trained_teacher(sources: Sources) -> Teacher:
+    [checkpoint] = sources.records.require("teacher.safetensors", sources.teacher_inputs, "teacher")
+    load_weights(teacher := _teacher(sources), checkpoint)
     return teacher
 
 
@@ -157,11 +178,15 @@ def _train(
     lessons: list[Lesson],
     epochs: Sequence[np.ndarray],
     name: str,
+    inputs: object,
     is_later: bool = False,
 ) -> None:
-    file, layers = sources.work / f"{name}.frozen.npy", teacher.settings.frozen_layers
+    checkpoint = sources.records.resume(f"{name}.safetensors", inputs)
+    model, layers = model_inputs(teacher.settings.model), teacher.settings.frozen_layers
+    pieces = tuple(lesson.ids for lesson in lessons)
+    file = sources.records.renew(f"{name}.frozen.npy", (model, layers, pieces))
     frozen = frozen_states(teacher.transformer, lessons, layers, file, sources.threads)
-    train_teacher(teacher, lessons, frozen, epochs, sources.work / f"{name}.safetensors", is_later)
+    train_teacher(teacher, lessons, frozen, epochs, checkpoint, is_later)
 
 
 def _write_encoder(sources: Sources, teacher: Teacher, space: str, file: Path) -> None:
@@ -169,8 +194,18 @@ def _write_encoder(sources: Sources, teacher: Teacher, space: str, file: Path) -
     write_encoder(teacher, texts, space, file)
 
 
+def _labelled_size(sources: Sources, language: str) -> int:
+    settings = sources.settings.student
+    return settings.english_words if language == "en" else settings.other_words
+
+
+def _labelled_record(sources: Sources, language: str) -> tuple[str, object]:
+    text = sources.text_inputs(language), _labelled_size(sources, language)
+    return f"labelled.{language}.*.zip", (sources.teacher_inputs, text)
+
+
 def _labelled(sources: Sources, pupil: Pupil) -> list[Exercises]:
-    files = sorted(sources.work.glob(f"labelled.{pupil.language}.*.zip"))
+    files = sources.records.require(*_labelled_record(sources, pupil.language), "label")
     text = TokenisedText.joined([TokenisedText.load(file) for file in files])
     return [Exercises(pupil, text, _LABELLED_POWER)]
 
@@ -179,9 +214,19 @@ def _train_student(
     sources: Sources, table: Table, name: str, exercises: list[Exercises], words: int, folder: Path
 ) -> None:
     assert table.dictionary
-    trainer = StudentTrainer(sources.settings.student, table.dictionary, exercises, words)
-    trainer.train(sources.work / f"{name}-student.safetensors")
+    settings = sources.settings.student
+    learning = settings.model_dump(exclude=_NOT_LEARNING), words, table.dictionary.vectors
+    inputs = learning, *map(_exercise_inputs, exercises)
+    checkpoint = sources.records.resume(f"{name}-student.safetensors", inputs)
+    trainer = StudentTrainer(settings, table.dictionary, exercises, words)
+    trainer.train(checkpoint)
     _write_with(table, student_entries(name, *trainer.weights()), folder)
+
+
+def _exercise_inputs(exercises: Exercises) -> object:
+    labels = exercises.places, exercises.concepts, exercises.contexts
+    options = tuple(vars(exercises.pupil.options).values())
+    return exercises.sequence, labels, options, exercises.prior_power, exercises.weight
 
 
 def _write_with(table: Table, entries: dict[str, Any], folder: Path, **meta: Any) -> None:
