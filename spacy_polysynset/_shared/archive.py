@@ -1,12 +1,13 @@
 """Named arrays and JSON values in one zip file, the same bytes for the same content."""
 
 import io
+import struct
 import threading
 import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import srsly
@@ -16,9 +17,20 @@ from spacy_polysynset._shared.files import replacing
 from spacy_polysynset.errors import TableError
 
 _CHECKSUM_SIZE = 8
+# The fixed part of what precedes an entry's data. It ends in the lengths of the other two parts.
+_ENTRY_HEADER = struct.Struct("<26x2H")
 # numpy reads an array's header with Python's parser, which some releases of 3.11 and 3.12 let
 # threads corrupt: "AST constructor recursion depth mismatch".
 _PARSER_LOCK = threading.Lock()
+
+
+class Packed(NamedTuple):
+    """An entry's value as bytes. It may stand wherever the value does."""
+
+    suffix: str
+    content: bytes
+    # If `content` is still compressed, as another archive held it: its record there.
+    source: zipfile.ZipInfo | None = None
 
 
 def read_array(file: io.BufferedIOBase) -> np.ndarray:
@@ -46,9 +58,17 @@ def archive_bytes(entries: Mapping[str, Any], *, compress: bool = True) -> bytes
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, value in entries.items():
-            suffix, content = _pack(value)
+            suffix, content, source = _pack(value)
             # A bare ZipInfo has a fixed date.
-            archive.writestr(zipfile.ZipInfo(f"{name}.{suffix}"), content, method)
+            info = zipfile.ZipInfo(f"{name}.{suffix}")
+            archive.writestr(info, content, zipfile.ZIP_STORED if source else method)
+            if source:
+                # zipfile cannot copy compressed data, so it is stored and then labelled again.
+                info.compress_type, info.CRC = source.compress_type, source.CRC
+                info.file_size = source.file_size
+                buffer.seek(info.header_offset)
+                buffer.write(info.FileHeader())
+                buffer.seek(0, io.SEEK_END)
         # Unlike the entries' own checksums, this one can be checked without unpacking them.
         archive.comment = bytes(_CHECKSUM_SIZE)
     body = buffer.getbuffer()[:-_CHECKSUM_SIZE]
@@ -69,14 +89,16 @@ def prefixed(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
     return {f"{prefix}/{name}": value for name, value in entries.items() if value is not None}
 
 
-def _pack(value: Any) -> tuple[str, bytes]:
+def _pack(value: Any) -> Packed:
+    if isinstance(value, Packed):
+        return value
     if not isinstance(value, np.ndarray):
-        return "json", srsly.json_dumps(value).encode()
+        return Packed("json", srsly.json_dumps(value).encode())
     # Bytes of equal significance go side by side, which halves the compressed size.
     little = np.ascontiguousarray(value, value.dtype.newbyteorder("<"))
     planes = np.moveaxis(little[..., None].view(np.uint8), -1, 0)
     write_array(buffer := io.BytesIO(), planes)
-    return f"{value.dtype.name}.npy", buffer.getvalue()
+    return Packed(f"{value.dtype.name}.npy", buffer.getvalue())
 
 
 def _unpack(suffix: str, content: bytes) -> Any:
@@ -116,6 +138,24 @@ class Archive:
             return _unpack(suffix, self._zip.read(f"{name}.{suffix}"))
         except (KeyError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as e:
             raise self.damaged(e) from e
+
+    def copy(self, name: str) -> Packed:
+        """Return an entry for another archive, without unpacking it."""
+        suffix = self._suffixes[name]
+        info = self._zip.getinfo(f"{name}.{suffix}")
+        start = info.header_offset + _ENTRY_HEADER.size
+        start += sum(_ENTRY_HEADER.unpack_from(self.content, info.header_offset))
+        return Packed(suffix, self.content[start : start + info.compress_size], info)
+
+    def reusing(self, entries: Mapping[str, Any]) -> dict[str, Packed]:
+        """Pack entries. Those that this archive has alike need not be compressed again."""
+        packed = {name: _pack(value) for name, value in entries.items()}
+        for name, (suffix, content, source) in packed.items():
+            if not source and self._suffixes.get(name) == suffix:
+                info = self._zip.getinfo(f"{name}.{suffix}")
+                if info.file_size == len(content) and self._zip.read(info) == content:
+                    packed[name] = self.copy(name)
+        return packed
 
     def names(self, prefix: str) -> list[str]:
         return [name for name in self._suffixes if name.startswith(prefix)]

@@ -160,7 +160,7 @@ class StoredDictionary(StoredContents):
         folders = [_STUDENT.format(""), _WORD_VECTORS.format(""), *(f"{k}/" for k in languages)]
         counts = tuple(map(_COUNTS.format, languages))
         names = (name for folder in folders for name in self.archive.names(folder))
-        return {name: self.archive[name] for name in names if not name.startswith(counts)}
+        return {name: self.archive.copy(name) for name in names if not name.startswith(counts)}
 
 
 def _packed(folder: str, record: Any) -> dict[str, Any]:

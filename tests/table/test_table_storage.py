@@ -93,3 +93,12 @@ def test_a_label_names_the_first_members_of_three_languages():
         firsts = [members[0] for members in synset.members.values() if members]
         assert len(names) == min(3, len(firsts))
         assert set(names) <= set(firsts)
+
+
+def test_entries_that_are_carried_over_give_the_bytes_of_packing_them_anew():
+    entries = {"same": np.arange(5000), "changed": ["a"] * 900, "kept": {"é": 1}}
+    old = Archive(archive_bytes(entries), "")
+    entries |= {"changed": ["b"] * 900, "new": 1}
+    carried = old.reusing(entries | {"kept": old.copy("kept")})
+    assert [name for name, own in carried.items() if own.source] == ["same", "kept"]
+    assert archive_bytes(carried) == archive_bytes(entries)

@@ -67,7 +67,7 @@ class Extension:
                 synsets = self.stock.dictionary.synsets[numbers[own.concept]]
                 arguments = self.drafts[pivot], before.unit[own.meaning], synsets, own
                 self.drafts[language] = word_pairs(self.drafts[language], *arguments)
-            entries = self._contents(aligned, counts, previous).pack()
+            entries = self.base.archive.reusing(self._contents(aligned, counts, previous).pack())
         dictionary = self.stock.dictionary
         members = {k: draft.meanings.member_keys(dictionary) for k, draft in self.drafts.items()}
         return Built(entries, self._meta(aligned), aligned.corpus, aligned.sides, members)
