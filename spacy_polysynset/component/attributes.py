@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, Token
 
 from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.table import Table
 
 DEFAULT_ATTRIBUTE = "polysynset"
 # `token._.name` is `doc.user_data[_EXTENSION, name, token.idx, None]`, at ten times the cost.
 _EXTENSION = "._."
 _SHARED_CHARACTERS = 5000
+# An assigned ID's concept is looked up here. The attributes outlive a pipe, and its table must not.
+_TABLES_IN_USE = WeakValueDictionary[int, Table]()
 
 Candidates = tuple[tuple[str, float], ...]
 # A doc's user data, a token's first character, whether it continues a phrase, candidates, and
@@ -26,6 +30,17 @@ Unit = tuple[int, int, int, int, str, float, str]
 def set_extensions(attribute: str = DEFAULT_ATTRIBUTE) -> None:
     """Register the attributes, to read saved docs in a process that has no pipe."""
     Attributes(attribute).register()
+
+
+def note_table(table: Table) -> None:
+    _TABLES_IN_USE[id(table)] = table
+
+
+def _likeliest_concept(synset: str) -> tuple[str, float]:
+    for table in reversed(list(_TABLES_IN_USE.values())):
+        if synset in table:
+            return next(iter(table.concepts_of(table.numbers[synset])[0]), ("", 0.0))
+    return "", 0.0
 
 
 class _TokenKeys(dict[int, tuple]):
@@ -80,7 +95,8 @@ class Attributes:
         if not self.name.isidentifier():
             raise PolysynsetError(f"The attribute must be a Python name, not '{self.name}'.")
         default, _, getter, _ = Token.get_extension(self.name) or ("", None, None, None)
-        if getter or default not in ("", None):
+        is_ours = isinstance(getattr(getter, "__self__", None), Attributes)
+        if not is_ours and (getter or default not in ("", None)):
             raise PolysynsetError(
                 f"Other code has registered token._.{self.name}. "
                 'Choose another name, such as config={"attribute": "my_sense"}.'
@@ -89,7 +105,37 @@ class Attributes:
             Token.set_extension(name, default=default, force=True)
         for name in self._shared:
             Span.set_extension(name, getter=partial(self._span_value, name), force=True)
+        Token.set_extension(self.name, getter=self._synset, setter=self._assign, force=True)
+        getter = partial(self._span_value, self.name)
+        Span.set_extension(self.name, getter=getter, setter=self._assign_span, force=True)
         Doc.set_extension(self.all_spans, getter=self.spans, force=True)
+
+    def _synset(self, token: Token) -> str:
+        store: dict = token.doc.user_data
+        return store.get((_EXTENSION, self.name, token.idx, None), "")
+
+    def _assign(self, token: Token, synset: str | None) -> None:
+        store: dict = token.doc.user_data
+        key = _EXTENSION, self.name, token.idx, None
+        # `Doc.from_json` assigns each saved attribute, and may have come to the score first.
+        is_restored = key not in store and self.get(token, self.score)
+        if is_restored or synset == self._synset(token):
+            store[key] = synset
+        else:
+            self._assign_span(self.unit_of(token), synset)
+
+    def _assign_span(self, span: Span, synset: str | None) -> None:
+        """Make the span one word or phrase that surely has this synset, or surely none."""
+        if not isinstance(synset, str | None):
+            raise PolysynsetError(f"{self.name} takes a synset's ID, not {type(synset).__name__}.")
+        values = self._defaults.copy()
+        if synset:
+            values |= {self.name: synset, self.score: 1.0, self.candidates: ((synset, 1.0),)}
+            values[self.ili], values[self.ili_score] = _likeliest_concept(synset)
+        store: dict = span.doc.user_data
+        for token in [token for token in span if not token.is_space] or span:
+            store.update({(_EXTENSION, name, token.idx, None): v for name, v in values.items()})
+            values[self.continues] = bool(synset)
 
     def get(self, token: Token, name: str) -> Any:
         store: dict = token.doc.user_data

@@ -18,7 +18,7 @@ from spacy.vocab import Vocab
 from spacy_polysynset._shared.collector import collecting_rarely
 from spacy_polysynset._shared.files import replacing
 from spacy_polysynset._shared.pipelines import shared_pipeline
-from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
+from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes, note_table
 from spacy_polysynset.component.batch import BATCH_WORDS, Batch
 from spacy_polysynset.component.scoring import score_synsets
 from spacy_polysynset.component.spelling import Speller
@@ -91,6 +91,7 @@ class PolySynset(Pipe):
         part = (table if isinstance(table, Table) else Table(Path(table))).part(self.language)
         reader = choose_reader(part, self._context, self._encoder, self._encoder_threads)
         self._tagger, self._translator = Tagger(part, reader), None
+        note_table(part.table)
         self._spellers = {}
 
     @property
