@@ -41,8 +41,6 @@ def train(
         (bundle if step is Step.bundle else keep_ids)(work, bundled)
         return
     try:
-        import torch
-
         from spacy_polysynset.training import steps
     except ImportError as error:
         raise MissingExtraError("train") from error
@@ -51,7 +49,7 @@ def train(
     from spacy_polysynset.training.sources import Sources
 
     sources = Sources(TrainingSettings.load(config), data, work, threads or available_cores())
-    torch.set_num_threads(sources.threads)
+    steps.use_threads(sources.threads)
     languages: Sequence[str] = langs.split(",") if langs else sources.settings.data.languages
     {
         Step.teacher: steps.teach,

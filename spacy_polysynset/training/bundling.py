@@ -1,4 +1,4 @@
-"""The table that is built on the base: from the IDs that it inherits to its place in the package."""
+"""The table that is built on the base, from the IDs that it inherits to the package."""
 
 import shutil
 from contextlib import ExitStack

@@ -81,9 +81,9 @@ def language_draft(
     concept_counts: np.ndarray | None,
 ) -> Draft:
     """Entries have counts, or else trust, which `concept_counts` turn into weights."""
-    texts = Counter[str]()
+    texts: dict[str, float] = defaultdict(float)
     for text, _, weight in entries:
-        texts[text] += weight  # type: ignore[assignment]
+        texts[text] += weight
     # Of two spellings of one phrase the first is kept: the lower-case one, then the commoner.
     ordered = sorted(texts, key=lambda text: (not text.islower(), -texts[text]))
     # Without spaces, a function word must be a unit too, or its characters would be tagged.
@@ -169,7 +169,8 @@ def _with_forms(
         for lemma, pos in own.items()
     ]
     word, unit, pos, share = np.array(rows).reshape(-1, 4).T
-    draft = draft.with_inflections(Inflections(*np.int32([word, unit, pos]), share))  # type: ignore[misc, arg-type]
+    word, unit, pos = (column.astype(np.int32) for column in (word, unit, pos))
+    draft = draft.with_inflections(Inflections(word, unit, pos, share))
     lexicon = replace(draft.lexicon, endings=learn_endings(roots))
     return replace(draft, lexicon=lexicon), np.array([uses[word] for word in lexicon.words])
 

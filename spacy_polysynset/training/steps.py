@@ -48,6 +48,10 @@ _NOT_LEARNING = {
 }
 
 
+def use_threads(threads: int) -> None:
+    torch.set_num_threads(threads)
+
+
 def teach(sources: Sources) -> None:
     """Fine-tune the teacher on the annotated English."""
     teacher, settings = _teacher(sources), sources.settings.teacher

@@ -20,8 +20,9 @@ from spacy_polysynset.training.settings import TeacherSettings
 from spacy_polysynset.training.transformer import Transformer, padded
 from spacy_polysynset.training.wordnets import WordNet
 
-# SemCor and MASC have senses as they come; a dictionary's examples have them in equal shares.
-_PRIOR_POWERS = 0.7, 0.6, 0.1, 0.7
+# Where the learned powers start, by source. SemCor, MASC and carried tags have senses as they come,
+# and a dictionary's examples have them in equal shares.
+_FIRST_PRIOR_POWERS = 0.7, 0.6, 0.1, 0.7
 # Other words' concepts are rivals too, since a foreign word may join any two.
 _ALL_RIVALS_WEIGHT = 0.25
 _START_LESSONS, _CALIBRATION_LESSONS = 5000, 64
@@ -70,7 +71,7 @@ class Teacher(nn.Module):
         self.describe = nn.Linear(features.shape[1], settings.dimensions, bias=False)
         self.offsets = nn.Embedding(len(features), settings.dimensions, sparse=True)
         self.no_sense = nn.Parameter(torch.zeros(settings.dimensions))
-        self.prior_powers = nn.Parameter(torch.tensor(_PRIOR_POWERS))
+        self.prior_powers = nn.Parameter(torch.tensor(_FIRST_PRIOR_POWERS))
         nn.init.zeros_(self.offsets.weight)
 
     @property
@@ -84,10 +85,9 @@ class Teacher(nn.Module):
     def read(self, lessons: Sequence[Lesson], frozen: Sequence[np.ndarray]) -> Tensor:
         """Return the mean state of each tagged word's pieces, given the frozen layers' states."""
         states, mask = padded(frozen)
-        starts, ends = (
-            np.concatenate([each[column] + row * mask.shape[1] for row, each in enumerate(lessons)])
-            for column in (2, 3)
-        )
+        shifts = mask.shape[1] * np.arange(len(lessons)).repeat([len(x.starts) for x in lessons])
+        starts = shifts + np.concatenate([lesson.starts for lesson in lessons])
+        ends = shifts + np.concatenate([lesson.ends for lesson in lessons])
         pieces, owners, _ = expand(starts, ends)
         distinct, which = np.unique(pieces, return_inverse=True)
         wanted = torch.zeros(mask.shape, dtype=torch.bool)
@@ -103,9 +103,8 @@ class Teacher(nn.Module):
         return CONTEXT_LENGTH * functional.normalize(self.projection(states))
 
     def loss(self, lessons: Sequence[Lesson], frozen: Sequence[np.ndarray]) -> Tensor:
-        sizes, concepts, priors, is_right = (
-            np.concatenate([lesson[column] for lesson in lessons]) for column in range(4, 8)
-        )
+        columns = ((each.sizes, each.concepts, each.priors, each.is_right) for each in lessons)
+        sizes, concepts, priors, is_right = map(np.concatenate, zip(*columns, strict=True))
         sources = np.concatenate([np.full(len(each.priors), each.source) for each in lessons])
         distinct, which = np.unique(concepts, return_inverse=True)
         vectors = self.concept_vectors(torch.from_numpy(distinct))

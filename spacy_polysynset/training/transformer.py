@@ -7,8 +7,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spacy_polysynset._shared.ragged import offsets_of
-
 
 class Dense(nn.Module):
     """A linear map stored inputs first, as ONNX wants it and as a CPU multiplies it fastest."""
@@ -78,7 +76,7 @@ class Transformer(nn.Module):
 
 def padded(rows: Sequence[np.ndarray]) -> tuple[Tensor, Tensor]:
     """Stack rows of unequal length, and mark the places that they fill."""
-    lengths = np.diff(offsets_of(map(len, rows)))
+    lengths = np.array([len(row) for row in rows])
     mask = np.arange(lengths.max()) < lengths[:, None]
     stacked = np.zeros(mask.shape + rows[0].shape[1:], rows[0].dtype)
     stacked[mask] = np.concatenate(rows)

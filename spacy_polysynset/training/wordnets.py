@@ -81,7 +81,7 @@ def _targets(item: dict[str, Any], numbers: dict[str, int], kinds: set[str] | No
     return [
         numbers[relation["target"]]
         for relation in item.get("relations", ())
-        if relation["relType"] in (kinds or {relation["relType"]} - _UNRELATED)
+        if (relation["relType"] in kinds if kinds else relation["relType"] not in _UNRELATED)
     ]
 
 
