@@ -18,6 +18,8 @@ vars:
   report: "docs/results.md"
   # The small table that `translations-alone` builds, and `calibration` reads.
   small: "tables/translations-alone"
+  # Where the workflow `bundled` keeps its checkpoints. See docs/training.md.
+  work: "training"
 
 workflows:
   all:
@@ -46,14 +48,21 @@ workflows:
   custom:
     - build
   bundled:
+    - train-teacher
+    - make-base
+    - label
+    - train-english-student
     - build-bundled
+    - train-shared-student
+    - train-multilingual-teacher
+    - bundle
   europarl:
     - fetch
     - fetch-europarl
     - build-europarl
     - score-europarl
 
-# Every step depends on the package, so that it runs again when the code changes.
+# A step with deps depends on the package, so that it runs again when the code changes.
 commands:
   - name: install
     help: "Download the wordnets and trained pipelines that the benchmarks use."
@@ -300,21 +309,71 @@ commands:
     script:
       - python -m spacy_polysynset evaluate report "${vars.metrics}" -o "${vars.report}"
 
-  - name: build-bundled
-    help: "Rebuild the bundled table. It needs our converted copies of its seven corpora."
+  # These have no deps, since `train` and `build` keep their own records of what is up to date.
+  - name: train-teacher
+    help: "Fine-tune the teacher on the sense-annotated English."
     script:
       - >-
+        python -m spacy_polysynset train teacher
+        --data "${vars.data}" --work "${vars.work}"
+
+  - name: make-base
+    help: "Join the dictionaries into the base of the bundled table."
+    script:
+      - >-
+        python -m spacy_polysynset train base
+        --data "${vars.data}" --work "${vars.work}"
+
+  - name: label
+    help: "Have the teacher label text in each language."
+    script:
+      - >-
+        python -m spacy_polysynset train label
+        --data "${vars.data}" --work "${vars.work}"
+
+  - name: train-english-student
+    help: "Train the default reader for English."
+    script:
+      - >-
+        python -m spacy_polysynset train english-student
+        --data "${vars.data}" --work "${vars.work}"
+
+  - name: build-bundled
+    help: "Build on the base, keeping the bundled table's IDs. It needs our copies of ten corpora."
+    script:
+      - python -m spacy_polysynset train keep-ids --work "${vars.work}"
+      - >-
         python -m spacy_polysynset build --config configs/bundled.cfg --no-concordance
-        -o spacy_polysynset/bundled
+        --base "${vars.work}/base" --work "${vars.work}" -o "${vars.work}/table"
         "${vars.data}/corpora/europarl7"
         "${vars.data}/corpora/comtrans"
         "${vars.data}/corpora/europarl-enfr"
         "${vars.data}/corpora/tatoeba"
+        "${vars.data}/corpora/cataclysm"
+        "${vars.data}/corpora/geneval"
+        "${vars.data}/corpora/gnomedocs"
+        "${vars.data}/corpora/handbook"
         "${vars.data}/corpora/ntrex"
         "${vars.data}/corpora/pud"
-        "${vars.data}/corpora/bible"
-    deps: [configs/bundled.cfg, "${vars.data}/corpora", spacy_polysynset]
-    outputs: [spacy_polysynset/bundled]
+
+  - name: train-shared-student
+    help: "Train the default reader for the other languages."
+    script:
+      - >-
+        python -m spacy_polysynset train shared-student
+        --data "${vars.data}" --work "${vars.work}"
+
+  - name: train-multilingual-teacher
+    help: "Train the teacher further on the tags that the build carried into other languages."
+    script:
+      - >-
+        python -m spacy_polysynset train multilingual-teacher
+        --data "${vars.data}" --work "${vars.work}"
+
+  - name: bundle
+    help: "Put the new table and its encoder into the package."
+    script:
+      - python -m spacy_polysynset train bundle --work "${vars.work}"
 
   - name: fetch-europarl
     help: "Download Europarl v7 in the paper's seven languages (over 1 GB)."
