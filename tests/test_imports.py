@@ -12,6 +12,7 @@ import pytest
 PACKAGE = "spacy_polysynset"
 SERVE_ALL = {"_shared", "errors"}
 TAGGING_SIDE = {"table", "tagging", "component", "features", "display"}
+TRAINING_LIBRARIES = {"onnx", "opencc", "safetensors", "torch", "transformers"}
 # Each part, and the other parts that it may import. `table` defines what build and pipe share.
 MAY_IMPORT = {
     "errors": set(),
@@ -29,9 +30,10 @@ MAY_IMPORT = {
     "export": {"table", "concordance"},
     "web": {"table", "component", "concordance", "export"},
     "evaluate": {"corpus", "align", "table", "building", "features", "export"},
+    "training": {"corpus", "table", "tagging", "building"},
     "cli": {
         *("corpus", "align", "table", "concordance", "building"),
-        *("file_tagging", "export", "web", "evaluate"),
+        *("file_tagging", "export", "web", "evaluate", "training"),
     },
 }
 
@@ -61,6 +63,20 @@ def test_a_part_imports_only_from_earlier_ones(root, part):
     paths = [*(root / PACKAGE / part).rglob("*.py")] or [root / PACKAGE / f"{part}.py"]
     parts = {name[1] for name in imported(*paths) if name[0] == PACKAGE}
     assert parts <= {part, *SERVE_ALL, *MAY_IMPORT[part]}
+
+
+def test_only_training_imports_its_libraries(root):
+    paths = {*(root / PACKAGE).rglob("*.py")} - {*(root / PACKAGE / "training").rglob("*.py")}
+    assert not {name[0] for name in imported(*paths)} & TRAINING_LIBRARIES
+
+
+def test_the_documented_diagram_has_the_same_flow(root):
+    def reached(part, arrows):
+        return {far for near in arrows.get(part, ()) for far in (near, *reached(near, arrows))}
+
+    page = (root / "docs" / "architecture.md").read_text("utf-8")
+    drawn = {part: ends.split(" & ") for part, ends in re.findall(r"(\w+) --> (.*)", page)}
+    assert all(reached(part, drawn) == reached(part, MAY_IMPORT) for part in {*MAY_IMPORT, *drawn})
 
 
 @pytest.mark.parametrize(("folder", "unusable"), [(PACKAGE, {"test", "lint"}), ("tests", {"lint"})])
