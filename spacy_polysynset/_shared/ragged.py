@@ -16,7 +16,7 @@ class Ragged:
     offsets: np.ndarray
 
     @classmethod
-    def from_lists(cls, lists: Sequence[Sequence[int]]) -> Self:
+    def from_lists(cls, lists: Sequence[Sequence[int] | np.ndarray]) -> Self:
         values = np.fromiter(chain.from_iterable(lists), np.int32)
         return cls(values, offsets_of(map(len, lists)))
 

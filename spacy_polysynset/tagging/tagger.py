@@ -75,7 +75,7 @@ class Tagger:
         return Tagging(units, senses, best, reading, translations, places)
 
     def concepts(self, tagging: Tagging) -> tuple[list[str], list[float]]:
-        """Return each unit's best interlingual index within its best member, and its probability."""
+        """Return each unit's best interlingual index within its best member, and how likely."""
         if len(self._ilis) == 1 or not len(tagging.senses.options):
             return [""] * len(tagging.best), [0.0] * len(tagging.best)
         concepts = tagging.reading.concepts(tagging.best)

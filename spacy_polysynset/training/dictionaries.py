@@ -60,11 +60,11 @@ def join_dictionaries(
     counts = trust["en"]
     senses = [_cleaned_sense(sense, languages) for sense in senses]
     added: dict[str, int] = {}
-    grammar = defaultdict(list)
+    grammar: dict[str, list[str]] = defaultdict(list)
     matches = match_senses(senses, sense_glosses, english, concept_glosses, listed)
     for number, (sense, match) in enumerate(zip(senses, matches, strict=True)):
         shares = {concept + 1: share for concept, share in match.items()}
-        is_known, spread = normalise(sense.word) in english.senses, len(sense.translations)
+        is_known, spread = normalise(sense.word) in english.senses, float(len(sense.translations))
         if sense.pos < 0:
             for language, words in sense.translations.items():
                 grammar[language] += words

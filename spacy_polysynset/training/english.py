@@ -10,13 +10,13 @@ NOUN, VERB, ADJECTIVE, ADVERB = range(4)
 _PLURALS = "s: ses:s xes:x zes:z ches:ch shes:sh oes:o men:man ies:y"
 # A form's ending, its lemma's ending, and the part of speech that inflects so.
 ENDINGS = [
-    (*rule.split(":"), pos)
+    (ending, replacement, pos)
     for pos, rules in [
         (NOUN, _PLURALS),
         (VERB, _PLURALS.replace("men:man", "ed:e ed: ied:y ing:e ing:")),
         (ADJECTIVE, "er:e est:e er: est:"),
     ]
-    for rule in rules.split()
+    for ending, replacement in (rule.split(":") for rule in rules.split())
 ]
 _CLITICS = {"'m": "be", "'re": "be", "'ve": "have"}
 _MIN_STEM = 2

@@ -8,6 +8,7 @@ import numpy as np
 
 from spacy_polysynset._shared.tally import shares_within
 from spacy_polysynset.table.dictionary import VECTOR_STEP
+from spacy_polysynset.table.dictionary_part import DictionaryPart
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.ranking import Ranking
 from spacy_polysynset.tagging.readers.options import Options
@@ -29,8 +30,9 @@ class Pupil:
     """One language of a table."""
 
     def __init__(self, part: LanguagePart) -> None:
+        assert isinstance(part, DictionaryPart)
         self.language, self.lexicon = part.language, part.lexicon
-        self.dictionary, self.meanings = part.table.dictionary, part.word_senses.meanings
+        self.dictionary, self.meanings = part.dictionary, part.word_senses.meanings
         self.options = Options.of(part.lexicon, part.word_senses, self.dictionary)
 
     @cached_property

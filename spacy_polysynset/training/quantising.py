@@ -111,7 +111,7 @@ class _Graph:
         shrink = np.sqrt(sizes.clip(np.median(sizes)) / np.abs(weight).max(axis=1).clip(1e-6))
         low, high = min((low / shrink).min(), 0), (high / shrink).max()
         step = np.array((high - low) / 255, np.float32)
-        zero = np.array(round(-low / step), np.uint8)
+        zero = np.array(np.rint(-low / step), np.uint8)
         rounded = self.add("QuantizeLinear", self.add("Mul", inputs, 1 / shrink), step, zero)
         weight = weight * shrink[:, None]
         steps = np.abs(weight).max(axis=0).clip(1e-9) / _LARGEST_WEIGHT

@@ -9,14 +9,14 @@ class DataSettings(Section):
     """Files are named from the data folder."""
 
     # English comes first.
-    languages: list[str] = Field(["en"])
+    languages: list[str] = Field(default=["en"])
     wordnet: str = "wordnets/omw-en.xml.xz"
     wiktionary: str = "wiktionary/translations.jsonl.xz"
     # By language. The words of `evidence_only` become members only where a corpus has them too.
-    wordnets: dict[str, list[str]] = Field({})
-    evidence_only: list[str] = Field([])
+    wordnets: dict[str, list[str]] = Field(default={})
+    evidence_only: list[str] = Field(default=[])
     # Patterns for unlabelled text, with {0} for the language.
-    texts: list[str] = Field(["text/text.{0}.xz"])
+    texts: list[str] = Field(default=["text/text.{0}.xz"])
     license: str = ""
 
 

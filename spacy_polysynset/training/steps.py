@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from spacy_polysynset.table import Table
+from spacy_polysynset.table.dictionary_part import DictionaryPart
 from spacy_polysynset.table.dictionary_schema import SHARED, dictionary_entries, student_entries
 from spacy_polysynset.table.storage import TABLE_FILE, table_bytes, write_table
 from spacy_polysynset.tagging.readers.choosing import concept_scorer
@@ -88,6 +89,7 @@ def label_texts(sources: Sources, languages: Sequence[str]) -> None:
     teacher = TeacherNetwork(sources.work / ENCODER_FILE, table.dictionary.vectors, sources.threads)
     for language in languages:
         part, size = table.part(language), _labelled_size(sources, language)
+        assert isinstance(part, DictionaryPart)
         sources.records.resume(*_labelled_record(sources, language))
         inputs = sources.text_inputs(language), size
         file = sources.records.renew(f"chosen.{language}.zip", inputs)

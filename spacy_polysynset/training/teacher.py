@@ -181,7 +181,7 @@ def train_teacher(
     """
     settings, rng = teacher.settings, np.random.default_rng(teacher.settings.seed)
 
-    def chosen(numbers: Sequence[int]) -> tuple[list[Lesson], list[np.ndarray]]:
+    def chosen(numbers: Sequence[int] | np.ndarray) -> tuple[list[Lesson], list[np.ndarray]]:
         return [lessons[i] for i in numbers], [frozen[i] for i in numbers]
 
     batches = []
@@ -192,12 +192,12 @@ def train_teacher(
     if not (is_later or checkpoint.exists()):
         teacher.start(*chosen(sample))
     maps = [*teacher.projection.parameters(), teacher.describe.weight, teacher.no_sense]
-    groups = [
+    rates = [
         {"params": teacher.trained_layers.parameters(), "lr": settings.learning_rate},
         {"params": [*maps, teacher.prior_powers], "lr": _MAP_RATE, "weight_decay": 0},
     ]
     optimisers = [
-        torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True),
+        torch.optim.AdamW(rates, betas=(0.9, 0.99), fused=True),
         torch.optim.Adagrad(teacher.offsets.parameters(), _OFFSET_RATE, eps=1e-3),
     ]
     if is_later:

@@ -59,9 +59,9 @@ class TokenisedText:
     @classmethod
     def joined(cls, texts: Sequence[Self]) -> Self:
         """Join texts that have the same forms and the same kind of labels."""
-        columns = zip(*(list(vars(text).values())[1:] for text in texts), strict=True)
-        own = (parts[0] if parts[0] is None else np.concatenate(parts) for parts in columns)
-        return cls(texts[0].forms, *own)
+        labels = zip(*((text.contexts, text.concepts, text.lengths) for text in texts), strict=True)
+        own = (parts[0] if parts[0] is None else np.concatenate(parts) for parts in labels)
+        return cls(texts[0].forms, np.concatenate([text.tokens for text in texts]), *own)
 
     def parts(self, size: int) -> list[Self]:
         """Deal the passages into texts of about `size` tokens, each a fair sample of the whole."""

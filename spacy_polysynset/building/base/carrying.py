@@ -140,6 +140,7 @@ def tag_shard(
         tally = Tally.of(pair_keys(units, synsets)[concepts > 0])
         tallies[language] = Tally(tally.keys, tally.sums * weights.get(shard.corpus, 1.0))
     is_new = is_best & (verdicts.is_new[guesses.meaning])
+    assert scorer.network
     contexts = [
         scorer.network.read(stretch, places)
         for stretch, places, _ in stretches(sequence, guesses.place[is_new])

@@ -25,7 +25,8 @@ class Terms:
         """Return how each word is written: as a term of its own if it is one, and in lower case."""
         is_term = np.zeros(len(self.forms), bool)
         is_term[self.tokens.values[(self.tokens.lengths == 1)[self.tokens.owners]]] = True
-        order = np.lexsort(([form.islower() for form in self.forms], is_term)).tolist()
+        is_lower = np.array([form.islower() for form in self.forms], bool)
+        order = np.lexsort((is_lower, is_term)).tolist()
         return {self.words[form]: self.forms[form] for form in order}
 
     def add_to(self, draft: Draft, senseless: float) -> tuple[Draft, np.ndarray]:

@@ -57,8 +57,8 @@ def _with_words(draft: Draft, side: Side, settings: BaseSettings) -> Draft:
         new.append(NewWord(word, learned.spelling(number), root, is_content, NAME_SHARE))
         if base.lemma_of[lemma] != lemma:
             lemmas[len(base.words) + len(new) - 1] = lemma
-    word, unit = np.array(list(lemmas.items()), np.int32).reshape(-1, 2).T
-    inflections = Inflections(word, unit, np.full(len(word), ANY_POS), np.ones(len(word)))
+    words, units = np.array(list(lemmas.items()), np.int32).reshape(-1, 2).T
+    inflections = Inflections(words, units, np.full(len(words), ANY_POS), np.ones(len(words)))
     return draft.with_words(new).with_inflections(inflections)
 
 
