@@ -56,6 +56,16 @@ def example_table(example_corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def based_table(example_corpus, tmp_path_factory):
+    """The same, built on the bundled table. The sides come in another order than the base's."""
+    from spacy_polysynset import build
+
+    folder = tmp_path_factory.mktemp("based") / "table"
+    build(example_corpus, folder, base="bundled", langs="en,fr,de")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def pipeline():
     """Makes a blank pipeline that tags with the table in a folder."""
 

@@ -23,7 +23,8 @@ def consistency(
     ] = None,
     format: Annotated[ReportFormat | None, Option(help="[default: from -o, else text]")] = None,
     langs: Annotated[
-        str | None, Option(metavar="en,de", help="The languages, source first. [default: all]")
+        str | None,
+        Option(metavar="en,de", help="The languages, source first. [default: the corpus's]"),
     ] = None,
     min_count: Annotated[int, Option(min=1, help="Leave out rivals with fewer uses.")] = 2,
     examples: Annotated[int, Option(min=0, help="Locations to give for each rival.")] = 2,

@@ -22,7 +22,8 @@ def export(
         Option(metavar="NAME", help="tbx, csv, tsv, jsonl, tmx or lmf. [default: from -o]"),
     ] = None,
     langs: Annotated[
-        str | None, Option(metavar="en,de", help="The languages, source first. [default: all]")
+        str | None,
+        Option(metavar="en,de", help="The languages, source first. [default: the corpus's]"),
     ] = None,
     min_count: Annotated[
         int, Option(min=0, help="Leave out terms with fewer uses in their sense.")

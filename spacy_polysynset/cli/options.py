@@ -55,6 +55,12 @@ LinksBase = Annotated[
         help="The number of the first word, if the links leave doubt.",
     ),
 ]
+LabelLangs = Annotated[
+    str | None,
+    typer.Option(
+        "--label-langs", metavar="en,ja", help="The languages of labels. By default, the table's."
+    ),
+]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 ]

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from spacy_polysynset._shared.progress import stderr
+from spacy_polysynset.cli import options
 from spacy_polysynset.errors import PolysynsetError
 
 # Enough for a text well past the limit to reach the app, whose refusal names the limit.
@@ -30,6 +31,7 @@ def serve(
     concordance: Annotated[
         bool, typer.Option(help="Show the sentences that are stored beside the table.")
     ] = True,
+    label_langs: options.LabelLangs = None,
 ) -> None:
     """Search a table and its sentences in a browser."""
     from spacy_polysynset.web import create_app
@@ -44,7 +46,9 @@ def serve(
         name = f"[{address}]" if ":" in address else address
         hosts = [*LOCAL_HOSTS, name, host, *(allow_host or ())] if is_local or allow_host else None
         config = uvicorn.Config(
-            create_app(table, concordance=concordance, hosts=hosts),
+            create_app(
+                table, concordance=concordance, hosts=hosts, label_languages=label_langs or ()
+            ),
             # Queries and pasted text stay out of logs.
             log_level="warning",
             http="h11",

@@ -62,6 +62,10 @@ def tag(
     threshold: Annotated[
         float | None, Option(min=0, max=1, help="Leave less likely senses out.")
     ] = None,
+    encoder: Annotated[
+        bool, Option("--encoder", help="Read context with the encoder: better, but slower.")
+    ] = False,
+    label_langs: options.LabelLangs = None,
     processes: Annotated[
         int | None,
         Option(min=1, help=f"For files. [default: one per core, up to {_MAX_PROCESSES}]"),
@@ -94,7 +98,7 @@ def tag(
     if format == RecordFormat.docbin and at_terminal:
         raise PolysynsetError("DocBin is binary. Name a file for it: -o tagged.spacy.")
     lang = lang and require_language(lang, "--lang")
-    job = Job(table, format.value, tuple(model or ()), threshold, lang)
+    job = Job(table, format.value, tuple(model or ()), threshold, lang, encoder, label_langs or "")
     tagger = load_tagger(job)
     reading = ReadOptions(**options.reading(context))
     inputs = Inputs(tagger.table, reading, lang, tagger.default_language, column)
@@ -104,8 +108,8 @@ def tag(
     if not paths or any(map(is_stream, paths)):
         # Other processes would hold a line's answer back until more lines had come.
         processes = 1
-    # A trained pipeline may be large, or on a GPU.
-    processes = processes or (1 if model else min(available_cores(), _MAX_PROCESSES))
+    # A trained pipeline or an encoder may be large, or on a GPU.
+    processes = processes or (1 if model or encoder else min(available_cores(), _MAX_PROCESSES))
     records = (
         tag_on_cluster(batches, job, scheduler) if scheduler else tag_here(batches, job, processes)
     )

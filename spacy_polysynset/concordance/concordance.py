@@ -66,7 +66,8 @@ class Uses(NamedTuple):
     members: dict[str, np.ndarray]
 
     def where(self, language: str, members: Sequence[int]) -> "Uses":
-        keep = np.flatnonzero(np.isin(self.members[language], members, kind="sort"))
+        column = self.members.get(language, _NOTHING)
+        keep = np.flatnonzero(np.isin(column, members, kind="sort"))
         hits = Hits(self.hits.rows[keep], self.hits.places[keep])
         return Uses(self.synset_id, hits, {k: column[keep] for k, column in self.members.items()})
 
@@ -96,8 +97,10 @@ class Concordance:
         self._files: list[str] = meta["files"]
         self._segments: dict[str, int] = meta["segments"]
         self._longest: int = meta["longest"]
-        self._forms = [self._store.json(f"{name}/forms") for name in table.languages]
-        self._terms = {name: unpack(self._store.entry(f"{name}/terms")) for name in table.languages}
+        # In the order that numbers them here. A table on a base may have more, in another order.
+        self.languages = [name for name in self._segments if name != postings.SENSES]
+        self._forms = [self._store.json(f"{name}/forms") for name in self.languages]
+        self._terms = {name: unpack(self._store.entry(f"{name}/terms")) for name in self.languages}
 
     @classmethod
     def for_table(cls, folder: str | Path) -> Self:
@@ -145,8 +148,8 @@ class Concordance:
             if synset_id not in self.table:
                 raise PolysynsetError(f"The table has no synset {synset_id!r}.")
             parts = [segment.read(self.table.numbers[synset_id]) for segment in segments]
-            rows, anchors, *members = _joined(parts, 2 + len(self.table.languages))
-            by_language = dict(zip(self.table.languages, members, strict=True))
+            rows, anchors, *members = _joined(parts, 2 + len(self.languages))
+            by_language = dict(zip(self.languages, members, strict=True))
             yield Uses(synset_id, Hits(rows, anchors), by_language)
 
     def with_member(self, uses: Uses, language: str, text: str) -> Uses:
@@ -155,7 +158,9 @@ class Concordance:
         wanted = [n for n, member in enumerate(members, 1) if part.name(member) == text]
         return uses.where(part.language, wanted)
 
-    def corpus_words(self, language: str) -> CorpusWords:
+    def corpus_words(self, language: str) -> CorpusWords | None:
+        if language not in self.languages:
+            return None
         return CorpusWords(self._store.json(f"{language}/rare_words"), *self._terms[language][1:])
 
     def find(self, language: str, terms: Sequence[Sequence[int]]) -> Hits:
@@ -200,7 +205,7 @@ class Concordance:
             for language, side in block.sides.items():
                 columns = side.between(at, at + 1)
                 if len(columns.forms):
-                    name = self.table.languages[language]
+                    name = self.languages[language]
                     sentences[name] = StoredSentence(columns, self._forms[language])
             yield StoredRow(number, self._files[block.files[at]], int(block.lines[at]), sentences)
 

@@ -1,27 +1,33 @@
 """The ways to read a query, in every language, and what else it may have meant."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.concordance.concordance import Concordance, Hits
 from spacy_polysynset.concordance.vocabulary import Match, Vocabulary, is_punctuation, plain
+from spacy_polysynset.table.language import LanguagePart
 
 # A word as it was typed comes before one with more accents, unless that is this much commoner.
 _EXACT_PREFERENCE = 20
 _SUGGESTIONS = 6
 _ROWS_SAMPLED = 10
+_CAPITALISES_NOUNS = {"de", "lb"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     language: str
     # A word's lemma, or a phrase.
     text: str
+    # Its uses in the corpus, and its share of all uses of the language in general.
     count: int
-    # The options for each word, and the table's units that they spell.
+    frequency: float
+    # The options for each word.
     terms: list[list[int]]
-    units: list[int]
+    # The table's members, for each lemma that it may be a form of.
+    lemmas: list[list[int]]
     is_exact: bool
     is_guess: bool
     # Known already for a phrase, as they are how it is counted.
@@ -36,23 +42,33 @@ def chunks_of(query: str) -> list[str]:
 
 
 def read_query(
-    query: str, vocabularies: Mapping[str, Vocabulary], concordance: Concordance | None
+    query: str, vocabulary: Vocabulary, concordance: Concordance | None
 ) -> list[Reading]:
-    """Return the readings that the table or the corpus has, the likeliest first."""
-    readings: list[Reading] = []
-    for vocabulary in vocabularies.values():
-        whole, apart = (_matches(query, vocabulary, apart) for apart in (False, True))
-        found = _readings(vocabulary, whole, query, concordance)
-        # A stray "don`t" in the corpus is one word, and must not hide every "do" and "n't".
-        if apart != whole:
-            rivals = _readings(vocabulary, apart, query, concordance)
-            if _count(rivals) > _EXACT_PREFERENCE * _count(found):
-                found = rivals
-        readings += found
-    readings = [reading for reading in readings if not reading.is_guess] or readings
-    if not concordance:
-        readings = [reading for reading in readings if reading.count] or readings[:1]
-    return sorted(readings, key=lambda r: -r.count * (_EXACT_PREFERENCE if r.is_exact else 1))
+    """Return one language's readings."""
+    concordance = concordance if vocabulary.has_sentences else None
+    whole, apart = (_matches(query, vocabulary, apart) for apart in (False, True))
+    found = _readings(vocabulary, whole, query, concordance)
+    # A stray "don`t" in the corpus is one word, and must not hide every "do" and "n't".
+    if apart != whole:
+        rivals = _readings(vocabulary, apart, query, concordance)
+        if _count(rivals) > _EXACT_PREFERENCE * _count(found):
+            found = rivals
+    if vocabulary.part.table.dictionary and not any(r.lemmas and not r.is_guess for r in found):
+        listed = _listed_phrase(vocabulary, query, concordance)
+        found = listed or found or _without_endings(vocabulary, whole, query)
+    return found
+
+
+def likeliest_first(readings: Iterable[Reading], by_count: bool) -> list[Reading]:
+    """Keep the readings that the table or the corpus has. Without `by_count`, go by frequency."""
+
+    def rank(reading: Reading) -> tuple[float, float]:
+        preference = _EXACT_PREFERENCE if reading.is_exact else 1
+        return -preference * reading.count * by_count, -preference * reading.frequency
+
+    every = list(readings)
+    sure = [reading for reading in every if not reading.is_guess] or every
+    return sorted([r for r in sure if r.count or r.lemmas] or sure[:1], key=rank)
 
 
 def _matches(query: str, vocabulary: Vocabulary, apart: bool) -> list[Match]:
@@ -69,21 +85,84 @@ def _readings(
 ) -> list[Reading]:
     if len(matches) > 1:
         return list(_phrase_readings(vocabulary, matches, query, concordance))
-    return list(_word_readings(vocabulary, matches[0])) if matches else []
+    return _word_readings(vocabulary, matches[0], query) if matches else []
 
 
-def _word_readings(vocabulary: Vocabulary, match: Match) -> Iterator[Reading]:
-    for term in dict.fromkeys(vocabulary.terms[match.words].tolist()):
-        spellings = [vocabulary.words[w] for w in match.words if vocabulary.terms[w] == term]
-        yield Reading(
-            language=vocabulary.part.language,
-            text=vocabulary.spelling(term),
-            count=int(vocabulary.counts[term]),
-            terms=[[term]],
-            units=[term] if term < len(vocabulary.lexicon.words) else [],
-            is_exact=match.typed in spellings,
+def _word_readings(vocabulary: Vocabulary, match: Match, query: str) -> list[Reading]:
+    part, readings = vocabulary.part, dict[str, Reading]()
+    for word in sorted(match.words, key=lambda word: vocabulary.words[word] != match.typed):
+        lemmas, term = vocabulary.lemmas(word), int(vocabulary.terms[word])
+        if query.islower() and base_language(part.language) not in _CAPITALISES_NOUNS:
+            # "banks" is a plural before it is Sir Joseph Banks.
+            lemmas.sort(key=lambda members: all(part.name(m)[:1].isupper() for m in members))
+        has_own_name = lemmas and part.table.dictionary
+        text = part.name(lemmas[0][0]) if has_own_name else vocabulary.spelling(term)
+        others = (int(vocabulary.terms[part.units[members[0]]]) for members in lemmas)
+        terms = list(dict.fromkeys([term, *others]))
+        reading = Reading(
+            language=part.language,
+            text=text,
+            count=int(vocabulary.counts[terms].sum()),
+            frequency=_frequency(part, lemmas[0] if lemmas else []),
+            terms=[terms],
+            lemmas=lemmas,
+            is_exact=vocabulary.words[word] == match.typed,
             is_guess=match.is_guess,
         )
+        readings.setdefault(text, reading)
+    return list(readings.values())
+
+
+def _frequency(part: LanguagePart, members: list[int]) -> float:
+    """Without a dictionary, a table knows nothing of the language in general."""
+    if not part.table.dictionary:
+        return 0.0
+    return float(part.weights[members].sum()) / (part.total_weight + 1)
+
+
+def _listed_phrase(
+    vocabulary: Vocabulary, query: str, concordance: Concordance | None
+) -> list[Reading]:
+    """Find a phrase by its spelling, as Japanese may be cut otherwise than the table cut it."""
+    unit = vocabulary.lexicon.surface_id(query) if chunks_of(query) else 0
+    if unit < len(vocabulary.lexicon.words):
+        return []
+    terms = [[term] for term in vocabulary.terms_of(unit)]
+    return [_phrase(vocabulary.part, query, terms, [unit], concordance)] if terms else []
+
+
+def _without_endings(vocabulary: Vocabulary, matches: list[Match], query: str) -> list[Reading]:
+    """Japanese inflects by adding function words: "食べた" is "食べ" and "た"."""
+    if len(matches) < 2 or base_language(vocabulary.part.language) != "ja":
+        return []
+    is_content = vocabulary.lexicon.is_content
+    if any(word >= len(is_content) or is_content[word] for m in matches[1:] for word in m.words):
+        return []
+    return _word_readings(vocabulary, matches[0]._replace(is_guess=True), query)
+
+
+def _phrase(
+    part: LanguagePart,
+    query: str,
+    terms: list[list[int]],
+    units: list[int],
+    concordance: Concordance | None,
+) -> Reading:
+    hits = concordance.find(part.language, terms) if concordance else None
+    text = part.lexicon.spelling(units[0]) if units else query
+    members = [member for unit in units for member in part.members_of(unit)]
+    return Reading(
+        language=part.language,
+        text=text,
+        count=int(part.uses[units].sum()) if hits is None else len(hits),
+        frequency=_frequency(part, members),
+        terms=terms,
+        lemmas=[members] if members else [],
+        # Chinese is also found in its other script, which may be the spelling of a Japanese word.
+        is_exact=text == query or not query.isalpha(),
+        is_guess=False,
+        hits=hits,
+    )
 
 
 def _phrase_readings(
@@ -91,18 +170,16 @@ def _phrase_readings(
 ) -> Iterator[Reading]:
     part = vocabulary.part
     terms = [sorted(set(vocabulary.terms[match.words].tolist())) for match in matches]
-    units = sorted(vocabulary.phrase_units(terms), key=lambda unit: -part.uses[unit])
-    hits = concordance.find(part.language, terms) if concordance else None
-    count = int(part.uses[units].sum()) if hits is None else len(hits)
-    if count:
-        text = part.lexicon.spelling(units[0]) if units else query
-        is_guess = any(match.is_guess for match in matches)
+    units = sorted(vocabulary.phrase_units(terms), key=lambda unit: -part.unit_weights[unit])
+    reading = _phrase(part, query, terms, units, concordance)
+    if reading.count or (reading.lemmas and part.table.dictionary):
+        is_guess, hits = any(match.is_guess for match in matches), reading.hits
         if is_guess and concordance and hits:
             # "cannot" is how the corpus writes "can" and "not"; "Wein" is never "we in".
             rows = concordance.rows(hits.rows[:: len(hits) // _ROWS_SAMPLED + 1])
             typed = query.casefold()
             is_guess = not any(typed in r.sentences[part.language].text.casefold() for r in rows)
-        yield Reading(part.language, text, count, terms, units, True, is_guess, hits)
+        yield replace(reading, is_guess=is_guess)
 
 
 def suggest(query: str, vocabularies: Mapping[str, Vocabulary]) -> list[dict[str, str]]:
@@ -117,7 +194,7 @@ def suggest(query: str, vocabularies: Mapping[str, Vocabulary]) -> list[dict[str
         for start, end in tries:
             for edits, word in vocabulary.near(" ".join(chunks[start:end])):
                 text = " ".join([*chunks[:start], vocabulary.spelling(word), *chunks[end:]])
-                found.append((edits, -vocabulary.count(word), language, text))
+                found.append((edits, -vocabulary.frequency(word), language, text))
     best: dict[str, dict[str, str]] = {}
     for edits, _, language, text in sorted(found):
         if edits:

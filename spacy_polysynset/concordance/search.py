@@ -1,20 +1,19 @@
 """Answering a query with readings, senses and examples, for the terminal, the page and the API."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance.concordance import Concordance, Hits, Uses, merged, stored_members
-from spacy_polysynset.concordance.readings import Reading, read_query, suggest
+from spacy_polysynset.concordance.readings import Reading, likeliest_first, read_query, suggest
 from spacy_polysynset.concordance.rows import Example
+from spacy_polysynset.concordance.senses import Lemma, Sense, described, lemmas_of
 from spacy_polysynset.concordance.vocabulary import Vocabulary
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table import Table
+from spacy_polysynset.table.scripts import fitting_script
 
 MAX_QUERY_LENGTH = 200
 _RELATED_PHRASES = 8
@@ -44,9 +43,15 @@ class Concordancer:
             self._vocabularies[language] = Vocabulary(self.table.part(language), words)
         return self._vocabularies[language]
 
+    @property
+    def main_languages(self) -> list[str]:
+        """The languages to show first: the corpus's, or in a general table those of its labels."""
+        table = self.table
+        return table.label_languages if table.is_general else table.corpus_languages
+
     def warm_up(self) -> None:
-        """Unpack now what the first search would have to."""
-        for language in self.table.languages:
+        """Unpack now what a search in the main languages would have to."""
+        for language in self.main_languages:
             self.vocabulary(language).warm_up()
         self.table.get(next(iter(self.table), ""))
 
@@ -58,11 +63,13 @@ class Concordancer:
         reading: str | None = None,
         sense: str | None = None,
         translation: tuple[str, str] | None = None,
+        label_languages: str | Sequence[str] = (),
     ) -> "Search":
         """Look for a word or phrase, in any inflection, with or without its accents.
 
         `language` and `reading` choose among `Search.readings`. `sense`, a synset's ID, and
-        `translation`, a language and a member, filter the examples.
+        `translation`, a language and a member, filter the examples. `label_languages` are
+        those of the senses' labels, and by default the table's.
         """
         if len(query) > MAX_QUERY_LENGTH:
             raise PolysynsetError(
@@ -70,7 +77,8 @@ class Concordancer:
             )
         query = " ".join(query.split())
         language = self.table.part(language).language if language else None
-        return Search(self, query, language, reading, sense, translation)
+        labels = self.table.find_languages(label_languages)
+        return Search(self, query, language, reading, sense, translation, labels)
 
 
 class Search:
@@ -84,98 +92,116 @@ class Search:
         reading: str | None,
         sense: str | None,
         translation: tuple[str, str] | None,
+        label_languages: list[str],
     ) -> None:
-        self._table, self._concordance = source.table, source.concordance
-        self._vocabularies = {name: source.vocabulary(name) for name in source.table.languages}
+        self._source, self._table, self._concordance = source, source.table, source.concordance
         self.query, self.language = query, language
         self.sense, self.translation = sense, translation
-        self.readings = read_query(query, self._vocabularies, self._concordance)
+        self._chosen_languages = label_languages
+        self.label_languages = label_languages or source.table.label_languages
+        self._readings: dict[str, list[Reading]] = {}
+        # Those of `readings` that are known without unpacking the unlikely languages.
+        self.likely_readings = self._read([language]) if language else self._read_where_likely()
         fitting = [
             found
-            for found in self.readings
-            if language in (None, found.language)
-            and reading in (None, found.text)
-            and (not sense or sense in self._count_senses(found))
+            for found in (self.readings if sense and not language else self.likely_readings)
+            if reading in (None, found.text)
+            and (not sense or sense in _ids(self._lemmas_of(found)))
         ]
         if sense and not fitting:
             raise PolysynsetError(f"{query!r} has no sense {sense!r} in this table.")
         self.reading = fitting[0] if fitting else None
-        self._sense_counts = self._count_senses(fitting[0]) if fitting else {}
+        self.lemmas = self._lemmas_of(fitting[0]) if fitting else []
 
-    def _count_senses(self, reading: Reading) -> dict[str, int]:
-        """Return a reading's uses in each of its senses, the most frequent first."""
-        part, counts = self._table.part(reading.language), Counter[str]()
-        for unit in reading.units:
-            for member in part.members_of(unit):
-                if part.synsets[member]:
-                    counts[self._table.ids[part.synsets[member]]] += int(part.counts[member])
-        return dict(counts.most_common())
+    def _read(self, languages: Sequence[str]) -> list[Reading]:
+        for language in languages:
+            if language not in self._readings:
+                vocabulary = self._source.vocabulary(language)
+                self._readings[language] = read_query(self.query, vocabulary, self._concordance)
+        found = (reading for language in languages for reading in self._readings[language])
+        return likeliest_first(found, by_count=not self._table.is_general)
+
+    def _read_where_likely(self) -> list[Reading]:
+        """Try the corpus's languages, then all that are written like the query, then the rest."""
+        table = self._table
+        fitting = fitting_script(self.query, table.languages)
+        if not table.is_general:
+            found = self._read([name for name in fitting if name in table.corpus_languages])
+            if any(reading.count and not reading.is_guess for reading in found):
+                return found
+        return self._read(fitting) or self._read(table.languages)
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        """The ways to read the query in every language, the likeliest first."""
+        found = self._read(self._table.languages)
+        return found + [reading for reading in self.likely_readings if reading not in found]
+
+    def _lemmas_of(self, reading: Reading) -> list[Lemma]:
+        return lemmas_of(self._table.part(reading.language), reading.lemmas)
+
+    @cached_property
+    def shown_languages(self) -> list[str]:
+        """The languages whose members matter most: the query's, and the chosen or main ones."""
+        wanted = self._chosen_languages or self._source.main_languages
+        own = self.reading and self.reading.language
+        return [name for name in self._table.languages if name in wanted or name == own]
+
+    @property
+    def _is_in_corpus_language(self) -> bool:
+        return bool(self.reading and self._source.vocabulary(self.reading.language).has_sentences)
 
     @cached_property
     def _uses(self) -> dict[str, Uses]:
+        """In a language that the corpus lacks, a word has all the uses of its senses."""
         if not self._concordance or not self.reading:
             return {}
-        part, found = self._table.part(self.reading.language), {}
-        for synset_id in self._sense_counts:
-            units = part.units[stored_members(part, self._table.numbers[synset_id])].tolist()
-            own = [number for number, unit in enumerate(units, 1) if unit in self.reading.units]
-            found[synset_id] = self._concordance.uses(synset_id).where(part.language, own)
+        found = {uses.synset_id: uses for uses in self._concordance.uses_of(_ids(self.lemmas))}
+        if self._is_in_corpus_language:
+            part = self._table.part(self.reading.language)
+            wanted = {member for members in self.reading.lemmas for member in members}
+            for synset_id, uses in found.items():
+                stored = stored_members(part, self._table.numbers[synset_id]).tolist()
+                own = [number for number, member in enumerate(stored, 1) if member in wanted]
+                found[synset_id] = uses.where(part.language, own)
         return found
+
+    def describe(self, lemma: Lemma, sense: Sense, languages: Sequence[str]) -> dict[str, Any]:
+        """Return one of `senses`, with its members in only some languages."""
+        uses = self._uses.get(sense.id)
+        return described(self._table, lemma, sense, uses, self.label_languages, languages)
 
     @cached_property
     def senses(self) -> list[dict[str, Any]]:
-        total = sum(self._sense_counts.values()) or 1
-        return [
-            {
-                "id": synset_id,
-                "label": (synset := self._table[synset_id]).label,
-                "pos": synset.pos,
-                "count": count,
-                "share": round(count / total, 4),
-                "ilis": [{"ili": ili, "weight": weight} for ili, weight in synset.ilis],
-                "members": {
-                    language: self._members(synset_id, language, counts)
-                    for language, counts in synset.counts.items()
-                },
-            }
-            for synset_id, count in self._sense_counts.items()
-        ]
-
-    def _members(self, synset_id: str, language: str, counts: dict[str, int]) -> list[dict]:
-        members: list[dict] = [{"text": text, "count": count} for text, count in counts.items()]
-        if not self._uses or not members:
-            return members
-        part, together = self._table.part(language), dict.fromkeys(counts, 0)
-        stored = stored_members(part, self._table.numbers[synset_id]).tolist()
-        tally = np.bincount(self._uses[synset_id].members[language], minlength=len(stored) + 1)
-        for member, count in zip(stored, tally[1:].tolist(), strict=True):
-            together[part.name(member)] += count
-        members = [member | {"with_query": together[member["text"]]} for member in members]
-        return sorted(members, key=lambda member: -member["with_query"])
+        """The typed word's own senses, then those of each word that it is a form of."""
+        pairs = ((lemma, sense) for lemma in self.lemmas for sense in lemma.senses)
+        return [self.describe(*pair, self._table.languages) for pair in pairs]
 
     @cached_property
     def phrases(self) -> list[dict[str, Any]]:
         """The table's phrases that hold the word. They have senses of their own."""
         if not self.reading or len(self.reading.terms) > 1:
             return []
-        vocabulary = self._vocabularies[self.reading.language]
-        units = vocabulary.phrases_with(self.reading.terms[0][0], _RELATED_PHRASES)
+        vocabulary = self._source.vocabulary(self.reading.language)
+        lemma = vocabulary.part.units[self.reading.lemmas[0][0]] if self.reading.lemmas else None
+        units = vocabulary.phrases_with(self.reading.terms[0][0], lemma, _RELATED_PHRASES)
         return [{"text": vocabulary.lexicon.spelling(unit)} for unit in units]
 
     @cached_property
     def suggestions(self) -> list[dict[str, str]]:
         reading = self.reading
-        if reading and not reading.is_guess and (reading.count >= _RARE or self._sense_counts):
+        if reading and not reading.is_guess and (reading.count >= _RARE or self.lemmas):
             return []
-        languages = [self.language] if self.language else self._table.languages
-        return suggest(self.query, {name: self._vocabularies[name] for name in languages})
+        every = self._table.languages
+        languages = [self.language] if self.language else fitting_script(self.query, every)
+        return suggest(self.query, {name: self._source.vocabulary(name) for name in languages})
 
     @cached_property
     def hits(self) -> Hits:
         concordance, reading = self._concordance, self.reading
         if not concordance or not reading:
             return merged([])
-        if not self.sense and not self.translation:
+        if not self.sense and not self.translation and self._is_in_corpus_language:
             return reading.hits or concordance.find(reading.language, reading.terms)
         uses = [self._uses[self.sense]] if self.sense else list(self._uses.values())
         if self.translation:
@@ -208,3 +234,7 @@ class Search:
             "total": self.hits.row_count,
             "examples": list(map(vars, self.examples(start, end))),
         }
+
+
+def _ids(lemmas: list[Lemma]) -> list[str]:
+    return [sense.id for lemma in lemmas for sense in lemma.senses]

@@ -1,7 +1,8 @@
 """From what someone types to one language's terms.
 
 A term is what the concordance files a word under: its lemma's id in the table or, for a word too
-rare for the table, a number after those. Punctuation is no term, so a phrase is found across it.
+rare for the table, a number after those. Lemmas that share a form ("see", "saw") may share a term.
+Punctuation is no term, so a phrase is found across it.
 """
 
 import math
@@ -10,7 +11,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -73,18 +74,36 @@ class Vocabulary:
     def __init__(self, part: LanguagePart, corpus: CorpusWords | None = None) -> None:
         self.part, self.lexicon = part, part.lexicon
         self.words, self.terms = self.lexicon.words, self.lexicon.lemma_of
-        self.counts = part.uses[: len(self.words)]
+        self.counts = self._by_term(part.uses).astype(int)
+        self.has_sentences = corpus is not None
         if corpus:
             self.words = self.words + corpus.rare_words
             self.terms = np.r_[self.terms, corpus.rare_terms]
             self.counts = corpus.term_counts
-        self._total = float(self.counts.sum()) + len(self.words)
+        # Each term's uses in the corpus, plus its general frequency if a dictionary gives one.
+        self._frequencies = self.counts.astype(float)
+        if part.table.dictionary:
+            self._frequencies[: len(self.lexicon.words)] += self._by_term(part.unit_weights)
+        self._total = float(self._frequencies.sum()) + len(self.words)
         self._plain = _all_plain(self.words)
         # The words are nearly in this order already, so sorting is quicker than hashing them.
         self._by_plain = sorted(range(len(self.words)), key=self._plain.__getitem__)
 
-    def count(self, word: int) -> int:
-        return int(self.counts[self.terms[word]])
+    def _by_term(self, by_unit: np.ndarray) -> np.ndarray:
+        size = len(self.lexicon.words)
+        return np.bincount(self.lexicon.lemma_of, by_unit[:size], size)
+
+    def frequency(self, word: int) -> float:
+        return self._frequencies.item(self.terms[word])
+
+    def lemmas(self, word: int) -> list[list[int]]:
+        """Return the members of each lemma that a word may be a form of, its own first."""
+        size, part = len(self.lexicon.words), self.part
+        surface = word if word < size else self.terms[word]
+        groups: dict[int, list[int]] = {}
+        for member in part.members_for(self.words[surface]) if surface < size else ():
+            groups.setdefault(part.units[member], []).append(member)
+        return list(groups.values())
 
     def spelling(self, word: int) -> str:
         # The table's NUMBER is spelled as its commonest number, but here it is only itself.
@@ -136,7 +155,7 @@ class Vocabulary:
                 if is_punctuation(piece):
                     options.append((cost + 1, pieces))
                 elif words := self._without_accents(piece):
-                    surprise = math.log(self._total / (1 + max(map(self.count, words))))
+                    surprise = math.log(self._total / (1 + max(map(self.frequency, words))))
                     options.append((cost + surprise, [*pieces, piece]))
             if options:
                 best[end] = min(options)
@@ -161,18 +180,33 @@ class Vocabulary:
         found = found[(phrases[found, len(terms) :] == NO_TERM).all(axis=1)]
         return (found + len(self.lexicon.words)).tolist()
 
-    def phrases_with(self, term: int, limit: int) -> list[int]:
-        """Return the most frequent phrases that hold a term and have a sense."""
+    def terms_of(self, phrase: int) -> list[int]:
+        """Return the terms of the table's phrase with this unit."""
+        terms = self._phrase_terms[phrase - len(self.lexicon.words)]
+        return terms[terms != NO_TERM].tolist()
+
+    def phrases_with(self, term: int, lemma: int | None, limit: int) -> list[int]:
+        """Return the most frequent phrases that have a sense, and hold a term as `lemma`."""
         phrases = self._phrase_terms
         found = np.unique(np.flatnonzero(phrases.ravel() == term) // phrases.shape[1])
         units = found + len(self.lexicon.words)
-        units = units[self.part.uses[units] > 0]
-        return units[(-self.part.uses[units]).argsort(kind="stable")[:limit]].tolist()
+        units = units[self.part.unit_weights[units] > 0]
+        weights = self.part.unit_weights[units]
+        uses = weights if self.part.table.is_general else self.part.uses[units]
+        ranked = units[np.lexsort((-weights, -uses))].tolist()
+        return list(islice((unit for unit in ranked if self._may_hold(unit, term, lemma)), limit))
+
+    def _may_hold(self, phrase: int, term: int, lemma: int | None) -> bool:
+        """The noun "Schloss" has the term of "schließen", but is not in "geschlossene Tür"."""
+        ids = map(self.lexicon.word_id, self.lexicon.spelling(phrase).split())
+        words = np.array([word for word in ids if self.terms[word] == term], int)
+        return lemma is None or not len(words) or lemma in self.part.lemmas(words)[0]
 
     @cached_property
     def _suggestible(self) -> tuple[list[int], list[str]]:
         # What occurs once is too often a slip itself, and what the table lacks may be private.
-        words = np.flatnonzero(self.counts[self.lexicon.lemma_of] > 1).tolist()
+        is_listed = self._frequencies > self.counts
+        words = np.flatnonzero(((self.counts > 1) | is_listed)[self.lexicon.lemma_of]).tolist()
         return words, [self._plain[word] for word in words]
 
     def near(self, typed: str) -> Iterator[tuple[int, int]]:

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from spacy_polysynset._shared.table_files import CONCORDANCE_SUFFIX, TABLE_FILE
 from spacy_polysynset.corpus.languages import uncompressed
 from spacy_polysynset.errors import CorpusError
 
@@ -100,13 +101,16 @@ def open_zip(path: Path, content: Path | IO[bytes], size: int) -> zipfile.ZipFil
 
 
 def find_files(path: Path, named: bool = True) -> Iterator[InputFile]:
-    """Yield the files that `path` stands for, in a fixed order, without hidden ones."""
+    """Yield the files that `path` stands for, in a fixed order, without hidden ones.
+
+    A folder may hold what an earlier build wrote. That is left out; its work folders are hidden.
+    """
     if path.is_dir():
         for child in sorted(path.iterdir()):
             leads_back = child.is_symlink() and any(
                 child.resolve() == folder.resolve() for folder in child.parents
             )
-            if not _is_hidden(child.name) and not leads_back:
+            if not _is_hidden(child.name) and not leads_back and not _is_build_output(child):
                 yield from find_files(child, named=False)
     elif not path.is_file():
         if named:
@@ -126,6 +130,14 @@ def find_files(path: Path, named: bool = True) -> Iterator[InputFile]:
 def _is_hidden(name: str) -> bool:
     # "~$" marks Excel's lock files.
     return name.startswith((".", "~$", "__MACOSX", "__pycache__"))
+
+
+def _is_build_output(path: Path) -> bool:
+    # A corpus may be called table.zip too.
+    if path.name == TABLE_FILE and zipfile.is_zipfile(path):
+        with reporting_damage(path), zipfile.ZipFile(path) as archive:
+            return {"meta.json", "synsets/ids.json"} <= set(archive.namelist())
+    return path.name.endswith(CONCORDANCE_SUFFIX)
 
 
 def _zip_members(path: Path) -> dict[str, Any]:

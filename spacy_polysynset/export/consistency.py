@@ -31,6 +31,7 @@ class Rival:
     synset: str
     # Such as "menu.po:12". Empty without a concordance.
     locations: list[str]
+    gloss: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,9 @@ def find_rivals(
     languages = chosen_languages(table, langs)
     if len(languages) < 2:
         raise PolysynsetError("Give the source language and at least one other: --langs en,de.")
+    if lacking := [name for name in languages if name not in table.corpus_languages]:
+        has = ", ".join(table.corpus_languages) or "none"
+        raise PolysynsetError(f"The table's own corpus has no '{lacking[0]}'. It has: {has}.")
     source, *targets = map(table.part, languages)
     by_term: dict[str, list[int]] = defaultdict(list)
     is_term = ~is_function_word(source) & (source.counts >= max(min_count, 1))
@@ -145,7 +149,8 @@ class _Pairs:
             rows, numbers = uses.hits.rows[has_term], uses.members[target.language][has_term]
             counts = np.bincount(numbers, minlength=len(options) + 1)[1:]
         else:
-            counts = np.rint(target.counts[options] * source.shares[member]).astype(int)
+            share = source.counts[member] / source.synset_counts[synset]
+            counts = np.rint(target.counts[options] * share).astype(int)
         enough = np.maximum(self._min_count, _MIN_OWN_SHARE * target.uses[target.units[options]])
         # The commonest form of each word -> the options that are its forms.
         words: dict[str, list[int]] = defaultdict(list)
@@ -153,9 +158,10 @@ class _Pairs:
             text = target.name(options[i])
             same = (word for word in words if _are_forms(word, text, target.language))
             words[next(same, text)].append(i)
-        rivals = []
+        rivals, synset_id = [], source.table.ids[synset]
+        gloss = source.table.gloss(synset_id)
         for text, forms in sorted(words.items(), key=lambda word: -counts[word[1]].sum()):
-            rival = Rival(text, int(counts[forms].sum()), source.table.ids[synset], [])
+            rival = Rival(text, int(counts[forms].sum()), synset_id, [], gloss)
             if uses:
                 # The two rows of a plural entry share a location, so some are spare.
                 self._rows[rival] = rows[numbers == forms[0] + 1][: 4 * self._examples].tolist()
@@ -185,17 +191,20 @@ def as_text(findings: list[Finding]) -> Iterator[str]:
             sense = f"sense {senses.index(rival.synset) + 1}"
             places = ", ".join(rival.locations)
             lines.append(f"  {sense}  {rival.text:{width}}  {rival.uses:5,}  {places}".rstrip())
+        glosses = {rival.synset: rival.gloss for rival in finding.rivals}.values()
+        lines += [f"  sense {n}: {gloss}" for n, gloss in enumerate(glosses, 1) if gloss]
         yield "\n".join(map(printable, lines)) + "\n\n"
 
 
 def as_csv(findings: list[Finding]) -> Iterator[str]:
-    header = ["term", "language", "verdict", "translation", "uses", "synset", "locations"]
+    header = ["term", "language", "verdict", "translation", "uses", "synset", "locations", "gloss"]
+    width = len(header) - (not any(r.gloss for f in findings for r in f.rivals))
     rows = [
-        [f.term, f.language, f.verdict, r.text, r.uses, r.synset, " | ".join(r.locations)]
+        [f.term, f.language, f.verdict, r.text, r.uses, r.synset, " | ".join(r.locations), r.gloss]
         for f in findings
         for r in f.rivals
     ]
-    return csv_chunks([header, *rows])
+    return csv_chunks(row[:width] for row in [header, *rows])
 
 
 def as_jsonl(findings: list[Finding]) -> Iterator[str]:

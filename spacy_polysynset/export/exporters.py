@@ -50,8 +50,10 @@ def write_tsv(termbase: Termbase) -> Iterator[str]:
 def _spreadsheet(termbase: Termbase) -> Iterator[list[object]]:
     languages = termbase.languages
     others = [f"synonyms_{language}" for language in languages]
-    yield [*languages, *others, "uses", "confidence", "part_of_speech", "wordnet_ili", "synset"]
-    for entry in termbase:
+    facts = ["uses", "confidence", "part_of_speech", "wordnet_ili", "synset"]
+    extras = ["gloss", "license", "credits"] if termbase.table.dictionary else []
+    yield [*languages, *others, *facts, *extras]
+    for entry, notice in _with_notices(termbase):
         texts = [[term.text for term in entry.terms.get(language, ())] for language in languages]
         firsts = [terms[0] for terms in entry.terms.values()]
         yield [
@@ -62,12 +64,21 @@ def _spreadsheet(termbase: Termbase) -> Iterator[list[object]]:
             entry.pos,
             entry.ili,
             entry.id,
+            *(({"gloss": entry.gloss} | notice).get(name, "") for name in extras),
         ]
+
+
+def _with_notices(termbase: Termbase) -> Iterator[tuple[Entry, dict[str, str]]]:
+    """For formats with no header: each entry has the licence, and the first the long credits."""
+    licence = {"license": termbase.licence} if termbase.licence else {}
+    credits = {"credits": termbase.credits} if termbase.credits else {}
+    for number, entry in enumerate(termbase):
+        yield entry, licence if number else licence | credits
 
 
 @exporters.register("jsonl")
 def write_jsonl(termbase: Termbase) -> Iterator[str]:
-    for entry in termbase:
+    for entry, notice in _with_notices(termbase):
         terms = {
             language: [
                 {"text": text, "uses": uses, "confidence": confidence}
@@ -75,7 +86,7 @@ def write_jsonl(termbase: Termbase) -> Iterator[str]:
             ]
             for language, found in entry.terms.items()
         }
-        yield json_line(entry._asdict() | {"terms": terms})
+        yield json_line(entry._asdict() | {"terms": terms} | notice)
 
 
 @exporters.register("tmx")
@@ -83,13 +94,14 @@ def write_tmx(termbase: Termbase) -> Iterator[str]:
     if len(termbase.languages) < 2:
         raise PolysynsetError("TMX needs two languages or more, such as --langs en,de.")
     units = (unit for entry in termbase for unit in _units(entry))
-    return tmx_chunks(units, termbase.languages[0], segment="phrase")
+    return tmx_chunks(units, termbase.languages[0], segment="phrase", notes=termbase.notes)
 
 
 def _units(entry: Entry) -> Iterator[Unit]:
     """Yield the commonest terms, then a unit per synonym, as tools keep one text a language."""
     firsts = {language: terms[0].text for language, terms in entry.terms.items()}
-    properties = {"synset": entry.id} | ({"ili": entry.ili} if entry.ili else {})
+    facts = {"synset": entry.id, "ili": entry.ili, "gloss": entry.gloss}
+    properties = {name: value for name, value in facts.items() if value}
     yield firsts, properties
     source = next(iter(firsts))
     for language, terms in entry.terms.items():

@@ -52,14 +52,16 @@ def _lexicon(
             senses.append(f"{synset}-{number}")
             words[term.text, pos].append((term, senses[-1], synset))
         ili = escaped(entry.ili) if holders[entry.ili] == entry.id else ""
+        definition = f'<Definition language="en">{escaped(entry.gloss)}</Definition>'
+        ending = f">{definition}</Synset>" if entry.gloss else "/>"
         synsets.append(
             f'<Synset id="{synset}" ili="{ili}" partOfSpeech="{pos}" members="{" ".join(senses)}" '
-            f'dc:identifier="{escaped(entry.id)}"/>\n'
+            f'dc:identifier="{escaped(entry.id)}"{ending}\n'
         )
     for number, ((text, pos), found) in enumerate(words.items(), 1):
         lines = "".join(
             f'  <Sense id="{sense}" synset="{synset}" confidenceScore="{term.confidence}">'
-            f"<Count>{term.uses}</Count></Sense>\n"
+            f"{f'<Count>{term.uses}</Count>' if term.uses else ''}</Sense>\n"
             for term, sense, synset in sorted(found, key=lambda sense: -sense[0].uses)
         )
         yield (

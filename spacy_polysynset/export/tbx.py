@@ -10,8 +10,8 @@ ILI_URL = "http://globalwordnet.org/ili/"
 
 
 def write_tbx(termbase: Termbase) -> Iterator[str]:
-    about = ["Learned from translations by spacy-polysynset.", termbase.credits, termbase.licence]
-    paragraphs = "".join(f"<p>{escaped(text)}</p>" for text in about if text)
+    about = ["Learned from translations by spacy-polysynset.", *termbase.notes]
+    paragraphs = "".join(f"<p>{escaped(text)}</p>" for text in about)
     yield (
         f'{DECLARATION}<martif type="TBX" xml:lang="{escaped(termbase.languages[0])}">\n'
         f"<martifHeader><fileDesc><sourceDesc>{paragraphs}</sourceDesc></fileDesc>\n"
@@ -24,6 +24,8 @@ def write_tbx(termbase: Termbase) -> Iterator[str]:
 
 def _entry(entry: Entry) -> str:
     lines = [f'<termEntry id="{identifier(entry.id)}">']
+    if entry.gloss:
+        lines.append(f'  <descrip type="definition" xml:lang="en">{escaped(entry.gloss)}</descrip>')
     if entry.ili:
         ili = escaped(entry.ili)
         lines.append(f'  <xref type="externalCrossReference" target="{ILI_URL}{ili}">{ili}</xref>')
@@ -36,7 +38,8 @@ def _entry(entry: Entry) -> str:
 
 
 def _term(term: Term, pos: str) -> str:
+    uses = f"uses: {term.uses}; " if term.uses else ""
     return (
         f"    <tig><term>{escaped(term.text)}</term>{pos}"
-        f"<note>uses: {term.uses}; confidence: {term.confidence}</note></tig>"
+        f"<note>{uses}confidence: {term.confidence}</note></tig>"
     )

@@ -1,7 +1,6 @@
 """The entries of a table that are sure enough to export."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,9 @@ from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.export.defaults import MIN_CONFIDENCE, MIN_COUNT
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.storage import BUNDLED
 
 # So that a common word's rare sense, such as a river's bank, can still be sure.
 _MAX_OTHER_USES = 30
-_BUNDLED_LICENCE = "https://creativecommons.org/licenses/by-sa/4.0/"
 
 
 class Term(NamedTuple):
@@ -30,10 +27,12 @@ class Entry(NamedTuple):
 
     id: str
     terms: dict[str, list[Term]]
-    # From the likeliest WordNet link; empty in a table built without a wordnet.
+    # From the likeliest WordNet link; empty in a table built without a wordnet or a base.
     pos: str = ""
     ili: str = ""
     ili_score: float = 0.0
+    # An English definition; only a table built on a base has them.
+    gloss: str = ""
 
 
 def is_function_word(part: LanguagePart) -> np.ndarray:
@@ -48,18 +47,23 @@ def is_function_word(part: LanguagePart) -> np.ndarray:
 def confidences(part: LanguagePart) -> np.ndarray:
     """Rate each member by its share of its synset's uses, and the synset's share of its own.
 
-    One unseen use in each total marks rare pairs down.
+    One unseen use in each total marks rare pairs down. A member that the corpus lacks is rated by
+    general frequencies.
     """
-    of_synset = part.counts / (part.synset_counts[part.synsets] + 1)
-    own_uses = np.maximum(part.uses[part.units], part.counts) + 1.0
-    of_own = part.counts / np.minimum(own_uses, part.counts + _MAX_OTHER_USES)
-    return np.sqrt(of_synset * of_own) * np.where(is_function_word(part), 0.5, 1)
+
+    def rating(own: np.ndarray, of_synsets: np.ndarray, of_units: np.ndarray) -> np.ndarray:
+        unit_uses = np.maximum(of_units[part.units], own) + 1.0
+        of_unit = own / np.minimum(unit_uses, own + _MAX_OTHER_USES)
+        return np.sqrt(own / (of_synsets[part.synsets] + 1) * of_unit)
+
+    counted = rating(part.counts, part.synset_counts, part.uses)
+    general = rating(part.weights, part.synset_weights, part.unit_weights)
+    return np.where(part.counts > 0, counted, general) * np.where(is_function_word(part), 0.5, 1)
 
 
 def chosen_languages(table: Table, langs: str | Sequence[str]) -> list[str]:
-    """Return the table's names for some languages, in their order; for none, all it has."""
-    names = langs.replace(",", " ").split() if isinstance(langs, str) else langs
-    return list(dict.fromkeys(table.part(name).language for name in names)) or table.languages
+    """Return the table's names for some languages, in their order; for none, its corpus's."""
+    return table.find_languages(langs) or table.corpus_languages or table.languages
 
 
 class Termbase:
@@ -87,7 +91,7 @@ class Termbase:
             sides[list(terms)] += 1
         has_source = np.isin(np.arange(len(sides)), list(self._terms[self.languages[0]]))
         pivot = table.part(table.pivot)
-        order = np.argsort(-pivot.synset_counts, kind="stable")
+        order = np.lexsort((-pivot.synset_weights, -pivot.synset_counts))
         self._numbers = order[(has_source & (sides >= min(2, len(self.languages))))[order]]
 
     def __len__(self) -> int:
@@ -98,7 +102,8 @@ class Termbase:
         for number in self._numbers.tolist():
             terms = {language: found[number] for language, found in by_language if number in found}
             ilis, pos = self.table.concepts_of(number)
-            yield Entry(ids[number], terms, pos, *(ilis[0] if ilis else ()))
+            ili, ili_score = ilis[0] if ilis else ("", 0.0)
+            yield Entry(ids[number], terms, pos, ili, ili_score, self.table.gloss(ids[number]))
 
     @property
     def credits(self) -> str:
@@ -111,13 +116,25 @@ class Termbase:
 
     @property
     def licence(self) -> str:
-        """Known only for the bundled table."""
-        is_bundled = Path(self.table.archive.origin).resolve().parent == BUNDLED.resolve()
-        return _BUNDLED_LICENCE if is_bundled else ""
+        """A table has that of its base. One from translations alone has none."""
+        return self.table.meta.get("license", "")
+
+    @property
+    def notes(self) -> list[str]:
+        """The credits and the licence, as far as there are any."""
+        return list(filter(None, [self.credits, self.licence]))
+
+    def _is_frequent(self, part: LanguagePart) -> np.ndarray:
+        """In a language that the corpus lacks, a term has the uses of its synset."""
+        table = self.table
+        if part.language in table.corpus_languages:
+            return part.counts >= self.min_count
+        uses = table.part(table.pivot).synset_counts[part.synsets]
+        return uses >= (self.min_count if table.corpus_languages else 0)
 
     def _select(self, part: LanguagePart) -> dict[int, list[Term]]:
         confidence = confidences(part)
-        keep = (part.counts >= self.min_count) & (confidence >= self.min_confidence)
+        keep = self._is_frequent(part) & (confidence >= self.min_confidence)
         members = part.by_synset.values
         members = members[(keep & (part.synsets > 0))[members]]
         found: dict[int, list[Term]] = {}
@@ -125,6 +142,6 @@ class Termbase:
         for member, synset, count, rating in zip(*(c.tolist() for c in columns), strict=True):
             text, terms = part.name(member), found.setdefault(synset, [])
             # Two lemmas may be written alike.
-            if not terms or all(text != term.text for term in terms):
+            if all(text != term.text for term in terms):
                 terms.append(Term(text, count, rating))
         return found

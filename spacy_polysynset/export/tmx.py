@@ -9,13 +9,17 @@ from spacy_polysynset.export.xml import DECLARATION, escaped
 Unit = tuple[Mapping[str, str], Mapping[str, object]]
 
 
-def tmx_chunks(units: Iterable[Unit], source: str, segment: str = "sentence") -> Iterator[str]:
+def tmx_chunks(
+    units: Iterable[Unit], source: str, segment: str = "sentence", notes: Iterable[str] = ()
+) -> Iterator[str]:
     """Yield the text of a TMX file, to be saved as UTF-8. `source` is a language or "*all*"."""
+    inside = "".join(f"<note>{escaped(note)}</note>" for note in notes)
+    ending = f">{inside}</header>" if inside else "/>"
     yield (
         f'{DECLARATION}<tmx version="1.4">\n<header creationtool="spacy-polysynset" '
         f'creationtoolversion="{version("spacy-polysynset")}" segtype="{segment}" '
-        f'o-tmf="polysynset" adminlang="en" srclang="{escaped(source)}" datatype="plaintext"/>\n'
-        "<body>\n"
+        f'o-tmf="polysynset" adminlang="en" srclang="{escaped(source)}" datatype="plaintext"'
+        f"{ending}\n<body>\n"
     )
     for texts, properties in units:
         lines = [

@@ -1,7 +1,7 @@
 """Tagged passages as CoNLL-U that the Universal Dependencies validator accepts at level 2."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH
 from spacy.tokens import Doc, Token
@@ -29,9 +29,11 @@ _NO_SPACE = "SpaceAfter=No"
 _units = Attributes(DEFAULT_ATTRIBUTE).units
 
 
-def conllu_lines(passage: Passage, language: str, doc: Doc) -> Iterator[str]:
+def conllu_lines(
+    passage: Passage, language: str, doc: Doc, gloss: Callable[[str], str]
+) -> Iterator[str]:
     """Yield the sentences of one side. CoNLL-U has no place for a blank one."""
-    side, tags = passage.sides[language], _tags(doc)
+    side, tags = passage.sides[language], _tags(doc, gloss)
     name = passage.sentence_id(language)
     is_labelled = False
     if isinstance(side, Sentence):
@@ -113,12 +115,14 @@ def _relation(label: str) -> str:
     return f"dep:{re.sub('[^a-z]', '', label.lower())}".removesuffix(":")
 
 
-def _tags(doc: Doc) -> dict[int, list[str]]:
+def _tags(doc: Doc, gloss: Callable[[str], str]) -> dict[int, list[str]]:
     tags: dict[int, list[str]] = {}
     for start, end, _, _, synset, score, ili in _units(doc):
         items = [f"Polysynset={synset}", f"PolysynsetScore={score:.3f}"]
         items += [f"PolysynsetILI={ili}"] if ili else []
-        tags[start] = items
+        # A bar would end the value, and some readers cut it at an equals sign.
+        text = " ".join(gloss(synset).replace("|", "/").replace("=", "＝").split())
+        tags[start] = [*items, f"PolysynsetGloss={text}"] if text else items
         for i in range(start + 1, end):
             tags[i] = [*items, "PolysynsetContinues=Yes"]
     return tags

@@ -1,7 +1,7 @@
 """Tagged passages as text for people, JSON Lines, CoNLL-U and DocBin."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 from spacy.tokens import Doc, DocBin
@@ -14,16 +14,27 @@ from spacy_polysynset.file_tagging.conllu_records import conllu_lines
 from spacy_polysynset.file_tagging.passages import Passage, Side
 
 Tagged = Iterable[tuple[Passage, dict[str, Doc]]]
-Label = Callable[[str], str]
 
-_units = Attributes(DEFAULT_ATTRIBUTE).units
+_attributes = Attributes(DEFAULT_ATTRIBUTE)
+_units = _attributes.units
+
+
+class Describe(NamedTuple):
+    """Each takes a synset's ID."""
+
+    label: Callable[[str], str]
+    gloss: Callable[[str], str]
 
 
 def _text_of(side: Side, doc: Doc) -> str:
     return side if isinstance(side, str) else doc.text.rstrip()
 
 
-def _text(tagged: Tagged, label: Label) -> bytes:
+def _text(tagged: Tagged, describe: Describe) -> bytes:
+    def sense(synset: str) -> str:
+        gloss = describe.gloss(synset)
+        return f"{synset}  {describe.label(synset)}{gloss and ': '}{gloss}"
+
     lines = []
     for passage, docs in tagged:
         for language, doc in docs.items():
@@ -34,14 +45,14 @@ def _text(tagged: Tagged, label: Label) -> bytes:
             widths = list(map(len if whole.isascii() and whole.isprintable() else cell_len, words))
             widest = max(widths, default=0)
             lines += [
-                f"  {word}{' ' * (widest - width)}  {score:.2f}  {synset}  {label(synset)}"
+                f"  {word}{' ' * (widest - width)}  {score:.2f}  {sense(synset)}"
                 for word, width, (*_, synset, score, _) in zip(words, widths, units, strict=True)
             ]
         lines.append("")
     return _joined(map(printable, lines))
 
 
-def _jsonl(tagged: Tagged, label: Label) -> bytes:
+def _jsonl(tagged: Tagged, describe: Describe) -> bytes:
     def described(text: str, doc: Doc) -> dict[str, Any]:
         spans = [
             {
@@ -49,11 +60,15 @@ def _jsonl(tagged: Tagged, label: Label) -> bytes:
                 "end": end,
                 "text": text[start:end],
                 "synset": synset,
-                "label": label(synset),
+                "label": describe.label(synset),
+                "gloss": describe.gloss(synset),
                 "score": round(score, 3),
                 "ili": ili,
+                "ili_score": round(_attributes.get(doc[i], _attributes.ili_score), 3)
+                if ili
+                else 0.0,
             }
-            for _, _, start, end, synset, score, ili in _units(doc)
+            for i, _, start, end, synset, score, ili in _units(doc)
         ]
         return {"text": text, "spans": spans}
 
@@ -67,15 +82,15 @@ def _jsonl(tagged: Tagged, label: Label) -> bytes:
     return "".join(lines).encode(errors="backslashreplace")
 
 
-def _conllu(tagged: Tagged, label: Label) -> bytes:
+def _conllu(tagged: Tagged, describe: Describe) -> bytes:
     lines: list[str] = []
     for passage, docs in tagged:
         for language, doc in docs.items():
-            lines += conllu_lines(passage, language, doc)
+            lines += conllu_lines(passage, language, doc, describe.gloss)
     return _joined([composed("\n".join(lines))] if lines else [])
 
 
-def _docbin(tagged: Tagged, label: Label) -> bytes:
+def _docbin(tagged: Tagged, describe: Describe) -> bytes:
     # DocBin would make a packer for each doc's user data, which costs more than tagging the doc.
     docs, pack = DocBin(), Packer(use_bin_type=True).pack
     for passage, sides in tagged:
@@ -99,7 +114,7 @@ def _joined(lines: Iterable[str]) -> bytes:
     return "\n".join([*lines, ""]).encode(errors="backslashreplace")
 
 
-WRITERS: dict[str, Callable[[Tagged, Label], bytes]] = {
+WRITERS: dict[str, Callable[[Tagged, Describe], bytes]] = {
     "text": _text,
     "jsonl": _jsonl,
     "conllu": _conllu,

@@ -22,8 +22,9 @@ def tag_here(batches: Iterable[list[Passage]], job: Job, processes: int) -> Iter
     for batch in islice(batches, _FIRST_BATCHES if processes > 1 else None):
         yield tag_batch(batch, job)
     if following := next(batches, None):
-        # Threads would not help, as spaCy's tokeniser holds the GIL.
-        with process_pool(processes, "--processes", may_fork=True) as pool:
+        # Threads would not help, as spaCy's tokeniser holds the GIL. The encoder's runtime has
+        # threads of its own, which a fork would leave behind.
+        with process_pool(processes, "--processes", may_fork=not job.encoder) as pool:
             tasks = (pool.submit(tag_batch, batch, job) for batch in chain([following], batches))
             yield from in_order(tasks, lambda: 2 * processes)
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import spacy
@@ -19,7 +19,7 @@ from spacy_polysynset.component import PolySynset
 from spacy_polysynset.corpus.formats.conllu import FORM, LEMMA, UPOS, Sentence
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.file_tagging.passages import Passage, Side
-from spacy_polysynset.file_tagging.records import WRITERS
+from spacy_polysynset.file_tagging.records import WRITERS, Describe
 from spacy_polysynset.table import Table
 
 _FACTORY = "polysynset"
@@ -39,12 +39,15 @@ class Job:
     threshold: float | None = None
     # The one language of a parallel corpus to tag; by default, all.
     language: str | None = None
+    encoder: bool = False
+    # Such as "en,ja"; by default, the table's.
+    label_languages: str = ""
 
 
 def tag_batch(passages: list[Passage], job: Job) -> bytes:
     """Return the records of some passages."""
     tagger = load_tagger(job)
-    return WRITERS[job.format](zip(passages, tagger.tag(passages), strict=True), tagger.label)
+    return WRITERS[job.format](zip(passages, tagger.tag(passages), strict=True), tagger.describe)
 
 
 class PassageTagger:
@@ -60,7 +63,8 @@ class PassageTagger:
             tables += [table] if table is not None else []
         self.table: Table = tables[0] if tables and not job.table else Table(job.table)
         self.default_language: str = next(iter(self._trained), self.table.pivot)
-        self.label = cache(self.table.label)
+        label = partial(self.table.label, languages=self.table.find_languages(job.label_languages))
+        self.describe = Describe(cache(label), cache(self.table.gloss))
         self._pipelines: dict[str, tuple[Language, PolySynset, int]] = {}
 
     def tag(self, passages: list[Passage]) -> list[dict[str, Doc]]:
@@ -110,7 +114,7 @@ class PassageTagger:
         # spaCy's rules remember only the first 10,000 words. Other tokenisers have no such setting.
         with suppress(AttributeError):
             nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[union-attr]
-        pipe = PolySynset(nlp.vocab, table=self.table, language=language)
+        pipe = PolySynset(nlp.vocab, table=self.table, language=language, encoder=self.job.encoder)
         if self.job.threshold is not None:
             pipe.threshold = self.job.threshold
         self._pipelines[language] = nlp, pipe, len(nlp.vocab) + _MAX_NEW_WORDS

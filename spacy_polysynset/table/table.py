@@ -9,13 +9,14 @@ import numpy as np
 
 from spacy_polysynset._shared.archive import Archive
 from spacy_polysynset._shared.words import base_language
-from spacy_polysynset.errors import TableError
+from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 from spacy_polysynset.table.dictionary import Definitions, Dictionary
 from spacy_polysynset.table.dictionary_part import DictionaryPart
 from spacy_polysynset.table.dictionary_schema import StoredDictionary
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.ranking import Ranking
+from spacy_polysynset.table.relations import Relations
 from spacy_polysynset.table.schema import Concepts
 from spacy_polysynset.table.storage import (
     BUNDLED,
@@ -79,43 +80,56 @@ class Table(Mapping[str, Synset]):
         return synset_id in self.numbers
 
     def __getitem__(self, synset_id: str) -> Synset:
-        label, counts, ilis, pos = self._recent_synsets(synset_id)
-        # Copies, so that a caller's changes do not reach the next caller.
-        counts = {language: members.copy() for language, members in counts.items()}
-        return Synset(
-            synset_id,
-            label,
-            counts,
-            ilis.copy(),
-            pos,
-            self.gloss(synset_id),
-            self._category(synset_id),
-        )
+        return Synset(synset_id, self._recent_labels(synset_id), self)
 
-    def label(self, synset_id: str, languages: Sequence[str] | None = None) -> str:
+    def label(self, synset_id: str, languages: str | Sequence[str] | None = None) -> str:
         """Return a synset's commonest member in each of `languages` that has one.
 
-        By default they are the table's first three, as in `table[synset_id].label`.
+        By default they are `label_languages`. If none has, any language's member will do.
         """
-        number, parts = self.numbers[synset_id], map(self.part, languages or self.label_languages)
-        found = ((part, part.by_synset[number]) for part in parts)
-        label = " | ".join([part.name(members[0]) for part, members in found if len(members)])
-        return label or self._any_name(number)
+        number = self.numbers[synset_id]
+        wanted = self.find_languages(languages or ()) or self.label_languages
+        label = " | ".join(self._commonest_members(number, wanted))
+        return label or next(self._commonest_members(number, self.languages), synset_id)
 
-    def _any_name(self, number: int) -> str:
-        parts = self._parts.values()
-        return next((part.name(m) for part in parts for m in part.by_synset[number]), "")
+    def _commonest_members(self, number: int, languages: list[str]) -> Iterator[str]:
+        for part in map(self._parts.__getitem__, languages):
+            if len(members := part.by_synset[number]):
+                yield part.name(members[0])
 
     @cached_property
     def label_languages(self) -> list[str]:
-        return self.meta.get("label_languages", self.languages)[:_LABEL_LANGUAGES]
+        """Up to three. Without a dictionary: the pivot, and those that have the most synsets."""
+        languages = self.meta.get("label_languages", self.languages)
+        if self.stored.has_dictionary or len(languages) <= _LABEL_LANGUAGES:
+            return languages[:_LABEL_LANGUAGES]
+        known = {name: np.count_nonzero(np.bincount(self.part(name).synsets)) for name in languages}
+        best = sorted(languages, key=lambda name: (name != self.pivot, -known[name]))
+        return sorted(best[:_LABEL_LANGUAGES], key=languages.index)
+
+    @cached_property
+    def corpus_languages(self) -> list[str]:
+        """The languages of the table's own corpus. Any others come from its base."""
+        if not self.stored.has_dictionary:
+            return self.languages
+        return [language for language in self.languages if self.stored.counts(language)]
+
+    @cached_property
+    def is_general(self) -> bool:
+        """Whether the table stands for language at large, as the bundled one does.
+
+        Its corpus, if it has one, only served to revise its dictionary.
+        """
+        revises = self.meta.get("settings", {}).get("base", {}).get("revise", True)
+        return self.stored.has_dictionary and revises
 
     def gloss(self, synset_id: str) -> str:
         """Return `table[synset_id].gloss`, without unpacking any language."""
         first = self._first_concept(synset_id)
         return self.definitions.glosses[first] if first else ""
 
-    def _category(self, synset_id: str) -> str:
+    def category(self, synset_id: str) -> str:
+        """Return `table[synset_id].category`, without unpacking any language."""
         first = self._first_concept(synset_id)
         return self.definitions.categories[first] if first else ""
 
@@ -123,19 +137,40 @@ class Table(Mapping[str, Synset]):
         number = self.numbers[synset_id]
         return self.dictionary.offsets[number] if self.dictionary else 0
 
-    @cached_property
-    def _recent_synsets(self) -> Callable[[str], tuple]:
-        return lru_cache(_RECENT_SYNSETS)(self._describe)
+    def hypernyms(self, synset_id: str) -> list[str]:
+        """Return the IDs of all broader synsets, the nearest first; none without a dictionary."""
+        return [self.ids[number] for number in self._relations.hypernyms(self.numbers[synset_id])]
 
-    def _describe(self, synset_id: str) -> tuple:
-        number = self.numbers[synset_id]
-        counts: dict[str, dict[str, int]] = {}
-        for language, part in self._parts.items():
-            own = counts[language] = {}
-            for member in part.by_synset[number].tolist():
-                name = part.name(member)
-                own[name] = own.get(name, 0) + part.counts.item(member)
-        return self.label(synset_id), counts, *self.concepts_of(number)
+    def similar(self, synset_id: str, limit: int = 10) -> list[tuple[str, float]]:
+        """Return the synsets nearest in meaning, with similarities from 0 to 1, the best first."""
+        if limit < 0:
+            raise PolysynsetError(f"limit must be at least 0, not {limit}.")
+        found = self._relations.similar(self.numbers[synset_id], limit)
+        return [(self.ids[number], similarity) for number, similarity in found]
+
+    @cached_property
+    def _relations(self) -> Relations:
+        return Relations(self)
+
+    def member_counts(self, synset_id: str, language: str) -> dict[str, int]:
+        """Return `table[synset_id].counts[language]`, without unpacking the other languages."""
+        # A copy, so that a caller's changes do not reach the next caller.
+        return self._recent_counts(synset_id, language).copy()
+
+    @cached_property
+    def _recent_labels(self) -> Callable[[str], str]:
+        return lru_cache(_RECENT_SYNSETS)(self.label)
+
+    @cached_property
+    def _recent_counts(self) -> Callable[[str, str], dict[str, int]]:
+        return lru_cache(_RECENT_SYNSETS * len(self.languages))(self._count_members)
+
+    def _count_members(self, synset_id: str, language: str) -> dict[str, int]:
+        part, counts = self.part(language), dict[str, int]()
+        for member in part.by_synset[self.numbers[synset_id]].tolist():
+            name = part.name(member)
+            counts[name] = counts.get(name, 0) + part.counts.item(member)
+        return counts
 
     def concepts_of(self, number: int) -> tuple[list[tuple[str, float]], str]:
         """Return the weighted ILIs of the synset with this number, and its part of speech."""
@@ -194,6 +229,11 @@ class Table(Mapping[str, Synset]):
         if language in self._parts:
             return self._parts[language]
         return self._parts[find_language(language, self.languages)]
+
+    def find_languages(self, languages: str | Sequence[str]) -> list[str]:
+        """Return the table's names for some languages, given as a list or as "en,de"."""
+        names = languages.replace(",", " ").split() if isinstance(languages, str) else languages
+        return list(dict.fromkeys([self.part(name).language for name in names]))
 
     @cached_property
     def ids(self) -> np.ndarray:

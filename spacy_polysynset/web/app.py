@@ -1,6 +1,6 @@
 """The routes. Each page has a twin under /api that gives its data as JSON."""
 
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ from starlette.staticfiles import StaticFiles
 
 from spacy_polysynset._shared.output import json_line
 from spacy_polysynset.concordance import Concordance, Concordancer
+from spacy_polysynset.concordance.search import Search
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.web.downloads import MEDIA_TYPES, download
 from spacy_polysynset.web.guard import LOCAL_HOSTS, Guard
@@ -40,11 +41,16 @@ def create_app(
     *,
     concordance: bool = True,
     hosts: Collection[str] | None = LOCAL_HOSTS,
+    label_languages: str | Sequence[str] = (),
 ) -> Starlette:
-    """Return an ASGI app for a table. It answers to the names in `hosts`; with None, to any."""
+    """Return an ASGI app for a table. It answers to the names in `hosts`; with None, to any.
+
+    `label_languages` replace the table's, unless a request asks for others.
+    """
     source = Concordancer.open(table, concordance=concordance)
+    labels = ",".join(source.table.find_languages(label_languages))
     source.warm_up()
-    site = _Site(source, Path(table).resolve().name if table else "Bundled table")
+    site = _Site(source, Path(table).resolve().name if table else "Bundled table", labels)
     routes = [
         Route("/", site.search_page),
         Route("/row/{number:int}", site.row_page),
@@ -85,21 +91,27 @@ async def _body(request: Request, limit: int) -> bytes:
 
 
 class _Site:
-    def __init__(self, source: Concordancer, title: str) -> None:
-        self._source, self._table = source, source.table
+    def __init__(self, source: Concordancer, title: str, labels: str) -> None:
+        self._source, self._table, self._labels = source, source.table, labels
         self._pages = Pages(source, title)
         self._tagger = TextTagger(source.table)
 
+    def _search(self, query: Query) -> Search:
+        return query.search(self._source, self._labels)
+
+    def _tag(self, asked: TagQuery) -> dict[str, Any]:
+        return self._tagger.tag(asked.text, asked.lang, asked.labels or self._labels)
+
     def search(self, request: Request) -> Response:
         query = parse(Query, request.query_params)
-        found = query.search(self._source).to_json(*query.window)
+        found = self._search(query).to_json(*query.window)
         return _json(found | {"page": query.page, "per_page": query.per_page})
 
     def search_page(self, request: Request) -> Response:
         query = parse(Query, request.query_params)
         if not query.q.strip():
             return self._pages.render("home", query=query, starters=self._starters)
-        search = query.search(self._source)
+        search = self._search(query)
         pages = max(1, -(-search.hits.row_count // query.per_page))
         if query.page > pages:
             return RedirectResponse(query.changed(page=pages).url())
@@ -113,9 +125,9 @@ class _Site:
         if suffix not in MEDIA_TYPES:
             raise HTTPException(404, "Examples come as /download.csv or /download.tmx.")
         query = parse(Query, request.query_params)
-        languages = self._concordance.table.languages
+        languages = self._concordance.languages
         shown = [name for name in languages if name not in query.hidden] or languages
-        return download(query.search(self._source), shown, suffix)
+        return download(self._search(query), shown, suffix)
 
     def row(self, request: Request) -> Response:
         return _json(self._alignment(request))
@@ -129,7 +141,7 @@ class _Site:
         if number >= len(concordance):
             raise HTTPException(404, f"The last row is {len(concordance) - 1}.")
         (row,) = concordance.rows([number])
-        search = parse(Query, request.query_params).search(self._source)
+        search = self._search(parse(Query, request.query_params))
         marked, _ = concordance.marked(row, search.hits)
         sentences = row.sentences.items()
         return {
@@ -144,7 +156,7 @@ class _Site:
 
     async def tag(self, request: Request) -> Response:
         asked = parse(TagQuery, await _body(request, _MAX_JSON_BYTES) or request.query_params)
-        return _json(await run_in_threadpool(self._tagger.tag, asked.text, asked.lang))
+        return _json(await run_in_threadpool(self._tag, asked))
 
     async def tag_page(self, request: Request) -> Response:
         """The form posts its text, which in a URL would stay in browsers' and proxies' records."""
@@ -157,16 +169,20 @@ class _Site:
         # A form sends each line break as two characters.
         asked.text = asked.text.replace("\r\n", "\n")
         try:
-            tagged = self._tagger.tag(asked.text, asked.lang) if asked.text.strip() else None
+            tagged = self._tag(asked) if asked.text.strip() else None
         except PolysynsetError as error:
             problem = str(error)
         status = 400 if problem else 200
-        return self._pages.render("tag", status, asked=asked, tagged=tagged, problem=problem)
+        query = Query(labels=asked.labels)
+        return self._pages.render(
+            "tag", status, query=query, asked=asked, tagged=tagged, problem=problem
+        )
 
     def about(self, request: Request) -> Response:
         table, rows = self._table, len(self._source.concordance or ())
         about = {"languages": table.languages, "synsets": len(table), "rows": rows}
-        return _json(about | {"fingerprint": table.fingerprint})
+        more = {"corpus_languages": table.corpus_languages, "fingerprint": table.fingerprint}
+        return _json(about | more)
 
     def error(self, request: Request, error: Exception) -> Response:
         status, message = 400, str(error)
@@ -188,7 +204,8 @@ class _Site:
         """The pivot's words whose lesser senses are most used: where a search shows most."""
         part = self._table.part(self._table.pivot)
         has_sense = np.flatnonzero(part.synsets)
-        units, counts = part.units[has_sense], part.counts[has_sense]
+        frequencies = part.weights if self._table.is_general else part.counts
+        units, counts = part.units[has_sense], frequencies[has_sense]
         first = np.zeros(part.lexicon.unit_count, counts.dtype)
         np.maximum.at(first, units, counts)
         total = np.bincount(units, counts, len(first))

@@ -65,6 +65,7 @@ class Pages:
             "title": title,
             "table": source.table,
             "rows": len(source.concordance or ()),
+            "sentence_languages": source.concordance.languages if source.concordance else [],
             "max_query_length": MAX_QUERY_LENGTH,
             "max_text_length": MAX_TEXT_LENGTH,
         }

@@ -1,7 +1,7 @@
 """What a request may ask for."""
 
 from collections.abc import Mapping
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, ValidationError
@@ -23,10 +23,12 @@ class Query(BaseModel):
     translation: str = Field(default="", pattern="^([^:]+:.+)?$")
     # Languages to leave out of the page's examples and of downloads, as in "el,nl".
     hide: str = ""
+    # The languages of labels, as in "en,ja".
+    labels: str = ""
     page: int = Field(default=1, ge=1, le=10**9)
     per_page: int = Field(default=20, ge=1, le=MAX_PER_PAGE)
 
-    def search(self, source: Concordancer) -> Search:
+    def search(self, source: Concordancer, default_labels: str) -> Search:
         language, _, member = self.translation.partition(":")
         return source.search(
             self.q,
@@ -34,6 +36,7 @@ class Query(BaseModel):
             reading=self.reading or None,
             sense=self.sense or None,
             translation=(language, member) if member else None,
+            label_languages=self.labels or default_labels,
         )
 
     @property
@@ -46,6 +49,14 @@ class Query(BaseModel):
 
     def toggling(self, language: str) -> Self:
         return self.changed(hide=",".join(sorted(self.hidden ^ {language})), page=self.page)
+
+    def toggling_label(self, language: str, present: list[str]) -> Self:
+        labels = [name for name in [*present, language] if (name in present) != (name == language)]
+        return self.changed(labels=",".join(labels), page=self.page)
+
+    def other(self, q: str, lang: str, **more: Any) -> Self:
+        """Return another search, with the same labels."""
+        return type(self)(q=q, lang=lang, labels=self.labels, **more)
 
     def changed(self, **changes: object) -> Self:
         """Return another view of the search, by default at its first page."""
@@ -62,6 +73,7 @@ class Query(BaseModel):
 class TagQuery(BaseModel):
     text: str = ""
     lang: str = ""
+    labels: str = ""
 
 
 def parse(kind: type[Parameters], given: Mapping[str, str] | bytes) -> Parameters:

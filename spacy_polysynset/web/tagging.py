@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from spacy_polysynset._shared.pipelines import blank_pipeline
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table import Table
-from spacy_polysynset.table.familiarity import familiarity
+from spacy_polysynset.table.familiarity import likeliest_language
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -27,23 +27,20 @@ class TextTagger:
         self._pipelines: dict[str, tuple[Language, PolySynset]] = {}
         self._lock = threading.Lock()
 
-    def tag(self, text: str, language: str = "") -> dict[str, Any]:
+    def tag(self, text: str, language: str = "", labels: str = "") -> dict[str, Any]:
         if len(text) > MAX_TEXT_LENGTH:
             raise PolysynsetError(
                 f"A text may have {MAX_TEXT_LENGTH:,} characters; this one has {len(text):,}. "
                 "For longer ones, use `polysynset tag`."
             )
-        language = self._table.part(language).language if language else self._guess_language(text)
+        language = self._table.part(language or likeliest_language(self._table, text)).language
+        label_languages = self._table.find_languages(labels)
         with self._lock:
             nlp, pipe = self._pipeline(language)
             # Otherwise spaCy would keep every word that anyone has pasted.
             with nlp.memory_zone():
-                units = list(self._units(pipe(nlp.make_doc(text))))
+                units = list(self._units(pipe(nlp.make_doc(text)), label_languages))
         return {"text": text, "language": language, "units": units}
-
-    def _guess_language(self, text: str) -> str:
-        ratings = familiarity(self._table, text)
-        return max(ratings, key=ratings.__getitem__)
 
     def _pipeline(self, language: str) -> "tuple[Language, PolySynset]":
         from spacy_polysynset.component import PolySynset
@@ -54,11 +51,12 @@ class TextTagger:
             self._pipelines[language] = nlp, pipe
         return self._pipelines[language]
 
-    def _units(self, doc: "Doc") -> Iterator[dict[str, Any]]:
+    def _units(self, doc: "Doc", label_languages: list[str]) -> Iterator[dict[str, Any]]:
         """Yield the words and phrases that have candidates, whether or not one was chosen."""
         from spacy_polysynset.component.attributes import Attributes
 
-        attributes, label = Attributes("polysynset"), cache(self._table.label)
+        attributes, gloss = Attributes("polysynset"), self._table.gloss
+        label = cache(partial(self._table.label, languages=label_languages))
         for token in doc:
             if token._.polysynset_candidates and not token._.polysynset_continues:
                 span, candidates = attributes.unit_of(token), token._.polysynset_candidates
@@ -68,8 +66,14 @@ class TextTagger:
                     "text": span.text,
                     "sense": token._.polysynset,
                     "ili": token._.polysynset_ili,
+                    "ili_score": round(token._.polysynset_ili_score, 4),
                     "candidates": [
-                        {"id": id_, "label": label(id_), "score": round(score, 4)}
+                        {
+                            "id": id_,
+                            "label": label(id_),
+                            "gloss": gloss(id_),
+                            "score": round(score, 4),
+                        }
                         for id_, score in candidates
                     ],
                 }

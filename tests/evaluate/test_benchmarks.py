@@ -5,13 +5,14 @@ import lzma
 import shutil
 import zipfile
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 import spacy
 import wn
 from typer.testing import CliRunner
 
-from spacy_polysynset import PolysynsetError, Synset, Table, build
+from spacy_polysynset import PolysynsetError, Table, build
 from spacy_polysynset.building.wordnet.lexicons import open_wordnet
 from spacy_polysynset.cli import app
 from spacy_polysynset.evaluate import calibration, semeval, wordnet_links
@@ -263,7 +264,7 @@ def test_links_are_confirmed_per_band_by_an_unseen_wordnet():
     ilis = [(english.synset("omw-en-08420278-n").ili, 0.9), (english.synsets("cat")[0].ili, 0.1)]
     counts = {"en": {"bank": 9}, "fr": {"banque": 8, "notaword": 1}}
     run = Run()
-    run.table = OneSynset(x=Synset("x", "", counts, ilis, "NOUN"))
+    run.table = OneSynset(x=SimpleNamespace(counts=counts, ilis=ilis, pos="NOUN", count=9))
     run.table.meta = {"settings": {"wordnet": {"lexicons": [PRINCETON]}}}
     assert [(f.value, f.size) for f in wordnet_links.evaluate(run).figures] == [
         (100, 1),

@@ -12,7 +12,7 @@ from spacy_polysynset.cli import app
 ENGLISH = "The printer on the second floor is out of paper, again."
 GERMAN = "Der Drucker im zweiten Stock hat schon wieder kein Papier."
 ITALIAN = "La stampante del secondo piano ha finito la carta."
-POLISH = "W drukarce na drugim piętrze znowu zabrakło papieru."
+FINNISH = "Toisen kerroksen tulostimesta loppui taas paperi."
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_doubtful_name_gives_way_to_the_text(tagged, files, languages):
     assert [record["lang"] for record in tagged(files)[0]] == languages
 
 
-@pytest.mark.parametrize(("name", "text"), [("a_pl.txt", POLISH), ("a_it.txt", GERMAN)])
+@pytest.mark.parametrize(("name", "text"), [("a_fi.txt", FINNISH), ("a_it.txt", GERMAN)])
 def test_where_neither_settles_it_the_user_is_asked(tagged, name, text):
     with pytest.raises(PolysynsetError, match=f"^{name}: .* --lang"):
         tagged({name: text})
@@ -83,10 +83,10 @@ def test_the_text_column_of_a_table_in_one_language(tagged, name, content, line)
 
 def test_a_table_may_state_its_languages(tagged):
     assert tagged({"a.csv": f"key,text_de\nk1,{GERMAN}"})[0][0]["lang"] == "de"
-    mixed = {"a.tsv": f"lang\ttext\nit\t{ITALIAN}\npl\t{POLISH}\nGerman\t{GERMAN}\n"}
+    mixed = {"a.tsv": f"lang\ttext\nit\t{ITALIAN}\nfi\t{FINNISH}\nGerman\t{GERMAN}\n"}
     records, report = tagged(mixed)
     assert [(record["line"], record["lang"]) for record in records] == [(2, "it"), (4, "de")]
-    assert "rows in pl: 1" in report
+    assert "rows in fi: 1" in report
     assert [record["text"] for record in tagged(mixed, "--lang", "de")[0]] == [GERMAN]
 
 

@@ -86,15 +86,6 @@ def test_arrays_come_back_as_they_were_stored(array):
     np.testing.assert_array_equal(stored, array)
 
 
-def test_a_label_names_the_first_members_of_three_languages():
-    table = Table()
-    for synset_id in list(table)[::500]:
-        synset, names = table[synset_id], table.label(synset_id).split(" | ")
-        firsts = [members[0] for members in synset.members.values() if members]
-        assert len(names) == min(3, len(firsts))
-        assert set(names) <= set(firsts)
-
-
 def test_entries_that_are_carried_over_give_the_bytes_of_packing_them_anew():
     entries = {"same": np.arange(5000), "changed": ["a"] * 900, "kept": {"é": 1}}
     old = Archive(archive_bytes(entries), "")

@@ -190,7 +190,8 @@ def test_a_file_name_does_not_drive_the_terminal(odd_table):
 def test_the_bundled_table_is_served_by_default():
     with serving() as url:
         found = api(f"{url}/api/search", q="banks")
-        assert "banque" in [member["text"] for member in found["senses"][0]["members"]["fr"]]
+        french = [m["text"] for sense in found["senses"][:2] for m in sense["members"]["fr"]]
+        assert "banque" in french
         assert found["examples"] == []
         assert b"https://en-word.net/ili/i" in fetch(f"{url}/", q="banks")[2]
 
@@ -292,6 +293,30 @@ class TestBrowser:
             expect(page.locator(".card.chosen h3")).to_have_text("bank | Ufer | rive")
             expect(page.locator("#examples")).to_have_count(0)
             assert fetch(f"{url}/api/row/0")[0] == fetch(f"{url}/download.csv", q="bank")[0] == 404
+
+    def test_a_table_on_a_base_shows_its_corpus_first(self, page, based_table):
+        with serving(based_table) as url:
+            page.goto(f"{url}/?q=money")
+            card = page.locator(".card").first
+            expect(card.locator(".gloss")).not_to_be_empty()
+            expect(card.locator("dt:visible")).to_have_text(["en", "de", "fr"])
+            expect(page.get_by_text("that the corpus lacks")).to_be_visible()
+            expect(page.locator("main")).not_to_contain_text(re.compile(r"\b0 uses"))
+            page.get_by_role("link", name="Labels with Spanish").click()
+            expect(card.locator("h3")).to_contain_text("dinero")
+            card.get_by_role("link", name="dinero", exact=True).click()
+            expect(page.locator("#reading")).to_contain_text("Spanish")
+            expect(page.locator(".examples mark").first).to_have_text("money")
+            page.get_by_role("link", name="Tag a text").click()
+            page.get_by_role("textbox").fill("У меня нет денег.")
+            page.get_by_role("button", name="Tag", exact=True).click()
+            expect(page.locator("#tagged h2")).to_have_text("Read as Russian")
+            page.get_by_role("button", name="денег").click()
+            candidate = page.locator(".candidates:popover-open li").first
+            expect(candidate).to_contain_text("dinero")
+            expect(candidate.locator(".gloss")).not_to_be_empty()
+            assert fetch(f"{url}/download.csv", q="money")[2].startswith(b"\xef\xbb\xbfen,")
+            assert fetch(f"{url}/")[0] == fetch(f"{url}/row/2", q="dinero")[0] == 200
 
     def test_a_text_that_is_too_long_is_kept(self, page, site):
         page.goto(f"{site}/tag?text={'a' * 5001}")
