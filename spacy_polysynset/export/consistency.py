@@ -199,7 +199,7 @@ def as_text(findings: list[Finding]) -> Iterator[str]:
 def as_csv(findings: list[Finding]) -> Iterator[str]:
     header = ["term", "language", "verdict", "translation", "uses", "synset", "locations", "gloss"]
     width = len(header) - (not any(r.gloss for f in findings for r in f.rivals))
-    rows = [
+    rows: list[Sequence[object]] = [
         [f.term, f.language, f.verdict, r.text, r.uses, r.synset, " | ".join(r.locations), r.gloss]
         for f in findings
         for r in f.rivals

@@ -52,7 +52,7 @@ class Relations:
             return unit_rows(dictionary.vectors[dictionary.offsets[:-1]])
         # Only a synset that has rivals has a vector. Any other takes its words'.
         vectors = unit_rows(self._table.synset_vectors)
-        return np.where(vectors.any(axis=1)[:, None], vectors, self._word_directions())
+        return np.where(vectors.any(axis=1, keepdims=True), vectors, self._word_directions())
 
     def _word_directions(self) -> np.ndarray:
         """Sum the vectors of the words of each synset's members in the pivot language."""
