@@ -57,11 +57,11 @@ def example_table(example_corpus, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def based_table(example_corpus, tmp_path_factory):
-    """The same, built on the bundled table. The sides come in another order than the base's."""
+    """The same, built on the bundled table."""
     from spacy_polysynset import build
 
     folder = tmp_path_factory.mktemp("based") / "table"
-    build(example_corpus, folder, base="bundled", langs="en,fr,de")
+    build(example_corpus, folder, base="bundled")
     return folder
 
 
