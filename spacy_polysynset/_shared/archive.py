@@ -29,7 +29,7 @@ class Packed(NamedTuple):
 
     suffix: str
     content: bytes
-    # If `content` is still compressed, as another archive held it: its record there.
+    # If `content` is compressed already: how, and the size and checksum that it had before.
     source: zipfile.ZipInfo | None = None
 
 
@@ -87,6 +87,19 @@ def write_archive(path: Path, entries: Mapping[str, Any]) -> None:
 
 def prefixed(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
     return {f"{prefix}/{name}": value for name, value in entries.items() if value is not None}
+
+
+def compressed_quickly(entry: Packed) -> Packed:
+    """Compress several times as fast as `archive_bytes` would, and a little less well."""
+    if entry.source:
+        return entry
+    record = zipfile.ZipInfo()
+    record.compress_type, record.CRC = zipfile.ZIP_DEFLATED, zlib.crc32(entry.content)
+    record.file_size = len(entry.content)
+    # Planes of numbers have runs, but few repeats worth searching for.
+    strategy = zlib.Z_DEFAULT_STRATEGY if entry.suffix == "json" else zlib.Z_RLE
+    deflater = zlib.compressobj(1, wbits=-zlib.MAX_WBITS, strategy=strategy)
+    return Packed(entry.suffix, deflater.compress(entry.content) + deflater.flush(), record)
 
 
 def _pack(value: Any) -> Packed:

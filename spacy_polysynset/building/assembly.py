@@ -22,7 +22,7 @@ class Built(NamedTuple):
 
     entries: dict[str, Any]
     meta: dict[str, Any]
-    corpus: ShardedCorpus
+    corpus: ShardedCorpus | None
     sides: dict[str, Side]
     # By language: each member's unit and synset.
     members: dict[str, tuple[np.ndarray, np.ndarray]]
@@ -76,18 +76,27 @@ def linear_report(
 
 
 def table_meta(job: Job, aligned: AlignedCorpus, report: dict[str, Any]) -> dict[str, Any]:
-    corpus, credits = aligned.corpus, job.settings.credits
+    corpus = aligned.corpus
     rows: Counter[str] = Counter()
     for shard in corpus.shards:
         rows[shard.corpus] += shard.rows
+    report = {"rows": corpus.rows, "skipped": corpus.skipped} | aligned.report | report
+    return plain_meta(job, corpus.languages, rows, report)
+
+
+def plain_meta(
+    job: Job, languages: list[str], rows: dict[str, int], report: dict[str, Any]
+) -> dict[str, Any]:
+    """`rows` has the size of each source, by its name."""
+    credits = job.settings.credits
     return {
         "version": version("spacy-polysynset"),
-        "languages": corpus.languages,
+        "languages": languages,
         "sources": [{"name": n, "rows": r, "credit": credits.get(n, "")} for n, r in rows.items()],
         "wordnets": [wordnet.about for wordnet in job.wordnets],
         # A table is passed around; the path of a links file is no one else's business.
         "settings": job.settings.model_dump(
             mode="json", exclude={"credits": True, "read": {"links"}}
         ),
-        "report": {"rows": corpus.rows, "skipped": corpus.skipped} | aligned.report | report,
+        "report": report,
     }

@@ -16,10 +16,17 @@ from spacy_polysynset.errors import PolysynsetError, TableError
 
 def build(
     context: typer.Context,
-    paths: options.CorpusPaths,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="TABLE", help="A folder.")],
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE...]", help="Corpus files, folders or archives."),
+    ] = None,
     base: Annotated[
         str | None, typer.Option(metavar="bundled|TABLE", help="A table to start from and add to.")
+    ] = None,
+    glossary: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Terms or corrections to add to the base. May repeat."),
     ] = None,
     pivot: Annotated[
         str | None, typer.Option(metavar="LANG", help="The language to align the others to.")
@@ -54,7 +61,7 @@ def build(
     links: options.Links = None,
     links_base: options.LinksBase = None,
 ) -> None:
-    """Learn a table of synsets from parallel text."""
+    """Learn a table of synsets from parallel text, or add to a table."""
     from spacy_polysynset.building import builder
     from spacy_polysynset.building.senses.ids import gone_ids
     from spacy_polysynset.building.settings import Settings
@@ -74,6 +81,7 @@ def build(
         paths,
         output,
         base=base,
+        glossary=glossary,
         settings=Settings.load(config, changes),
         concordance=concordance,
         threads=threads,
@@ -93,7 +101,7 @@ def build(
     names = [source["name"] for source in table.meta["sources"]]
     for name in sorted(table.meta["settings"]["corpus"]["weights"].keys() - names):
         stderr.print(f"corpus.weights: '{name}' is unused. The corpora are: {', '.join(names)}.")
-    if concordance:
+    if concordance and paths:
         stderr.print(f"Wrote {sentences.name} beside the table. It holds the corpus's sentences.")
     elif had_concordance and not sentences.exists():
         stderr.print(f"Removed {sentences.name}, which belonged to the previous table.")
@@ -111,9 +119,21 @@ def _parse_override(text: str) -> tuple[str, Any]:
 
 
 def _summary(report: dict[str, Any]) -> Iterator[str]:
+    if "rows" in report:
+        yield from _corpus_summary(report)
+    if glossary := report.get("glossary"):
+        yield f"Glossary entries: {glossary['entries']:,}, new synsets: {glossary['new_synsets']:,}"
+        yield from _counted(glossary["skipped"], "left out, ")
+        yield from _counted(glossary["notes"])
+
+
+def _counted(counts: dict[str, int], prefix: str = "") -> Iterator[str]:
+    return (f"  {prefix}{reason}: {count:,}" for reason, count in counts.items())
+
+
+def _corpus_summary(report: dict[str, Any]) -> Iterator[str]:
     yield f"Rows: {report['rows']:,}"
-    for reason, count in report["skipped"].items():
-        yield f"  left out, {reason}: {count:,}"
+    yield from _counted(report["skipped"], "left out, ")
     share = report["with_phrases"] / report["proto_synsets"]
     yield f"Proto-synsets: {report['proto_synsets']:,}, of which {share:.1%} hold a phrase"
     for language, sizes in report["lemmas"].items():

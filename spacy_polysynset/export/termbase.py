@@ -48,7 +48,7 @@ def confidences(part: LanguagePart) -> np.ndarray:
     """Rate each member by its share of its synset's uses, and the synset's share of its own.
 
     One unseen use in each total marks rare pairs down. A member that the corpus lacks is rated by
-    general frequencies.
+    general frequencies, and a glossary's term is sure.
     """
 
     def rating(own: np.ndarray, of_synsets: np.ndarray, of_units: np.ndarray) -> np.ndarray:
@@ -58,7 +58,8 @@ def confidences(part: LanguagePart) -> np.ndarray:
 
     counted = rating(part.counts, part.synset_counts, part.uses)
     general = rating(part.weights, part.synset_weights, part.unit_weights)
-    return np.where(part.counts > 0, counted, general) * np.where(is_function_word(part), 0.5, 1)
+    rated = np.where(part.counts > 0, counted, general) * np.where(is_function_word(part), 0.5, 1)
+    return np.where(part.glossary_ranks > 0, 1, rated)
 
 
 def chosen_languages(table: Table, langs: str | Sequence[str]) -> list[str]:
@@ -128,9 +129,12 @@ class Termbase:
         """In a language that the corpus lacks, a term has the uses of its synset."""
         table = self.table
         if part.language in table.corpus_languages:
-            return part.counts >= self.min_count
+            return (part.counts >= self.min_count) | (part.glossary_ranks > 0)
         uses = table.part(table.pivot).synset_counts[part.synsets]
-        return uses >= (self.min_count if table.corpus_languages else 0)
+        is_frequent = uses >= (self.min_count if table.corpus_languages else 0)
+        for listing in map(table.part, table.corpus_languages):
+            is_frequent |= np.isin(part.synsets, listing.synsets[listing.glossary_ranks > 0])
+        return is_frequent
 
     def _select(self, part: LanguagePart) -> dict[int, list[Term]]:
         confidence = confidences(part)

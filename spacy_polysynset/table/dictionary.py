@@ -124,6 +124,15 @@ class WordSenses:
 
 
 @dataclass(frozen=True)
+class Listed:
+    """The members of a language that a glossary lists."""
+
+    unit: np.ndarray
+    synset: np.ndarray
+    is_main: np.ndarray
+
+
+@dataclass(frozen=True)
 class Pairs:
     """How often a language's members were linked to the words of one other language.
 

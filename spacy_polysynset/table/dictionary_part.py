@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from spacy_polysynset._shared.ragged import Ragged, expand, offsets_of
+from spacy_polysynset._shared.tally import find, pair_keys
 from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.table.dictionary import ANY_POS, Dictionary, WordSenses
 from spacy_polysynset.table.language import LanguagePart
@@ -64,6 +65,14 @@ class DictionaryPart(LanguagePart):
         uses = counts.units if counts else np.zeros(len(self.word_senses.senseless), np.int32)
         case = np.r_[0, self.word_senses.meanings.case[self.first_meanings[1:-1]]]
         return Usage(counts.members if counts else zeros, uses, shown=zeros, case=case)
+
+    @cached_property
+    def glossary_ranks(self) -> np.ndarray:
+        ranks = np.zeros(len(self.units), np.int8)
+        if listed := self.table.stored.listed(self.language):
+            found = find(pair_keys(self.units, self.synsets), pair_keys(listed.unit, listed.synset))
+            np.maximum.at(ranks, found[found >= 0], 1 + listed.is_main[found >= 0])
+        return ranks
 
     @cached_property
     def unit_weights(self) -> np.ndarray:

@@ -14,6 +14,7 @@ from spacy_polysynset.table.dictionary import (
     Definitions,
     Dictionary,
     Inflections,
+    Listed,
     Meanings,
     Pairs,
     WordSenses,
@@ -25,6 +26,7 @@ from spacy_polysynset.table.student import StudentWeights, WordVectors
 _DICTIONARY, _DEFINITIONS = "dictionary", "definitions"
 # These take a language. The student of a language that has none of its own is `SHARED`.
 _MEANINGS, _COUNTS, _PAIRS = "{}/meanings", "{}/counts", "{}/pairs/{}"
+_GLOSSARY = "{}/glossary"
 _STUDENT, _WORD_VECTORS = "students/{}", "student_words/{}"
 SHARED = "shared"
 # Weights are stored as a byte: their logarithm in these steps, or the least byte for zero.
@@ -46,6 +48,7 @@ class DictionaryLanguage:
     senses: WordSenses
     pairs: dict[str, Pairs] = field(default_factory=dict)
     counts: Counts | None = None
+    listed: Listed | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,8 @@ class DictionaryContents:
             entries |= _packed(_MEANINGS.format(language), _PackedSenses.of(own.senses))
             if own.counts:
                 entries |= _packed(_COUNTS.format(language), own.counts)
+            if own.listed:
+                entries |= _packed(_GLOSSARY.format(language), own.listed)
             for other, pairs in own.pairs.items():
                 steps = np.diff(pairs.synset, prepend=0).astype(np.int32)
                 small = Pairs(pairs.unit.astype(np.int32), steps, pairs.other, _bytes(pairs.weight))
@@ -143,6 +148,10 @@ class StoredDictionary(StoredContents):
         folder = _COUNTS.format(language)
         return self.record(Counts, folder) if self.has(folder) else None
 
+    def listed(self, language: str) -> Listed | None:
+        folder = _GLOSSARY.format(language)
+        return self.record(Listed, folder) if self.has(folder) else None
+
     def pairs(self, language: str, other: str) -> Pairs | None:
         if not self.has(folder := _PAIRS.format(language, other)):
             return None
@@ -155,10 +164,10 @@ class StoredDictionary(StoredContents):
         vectors = self.record(WordVectors, words) if self.has(words) else None
         return self.record(StudentWeights, _STUDENT.format(name)), vectors
 
-    def kept_entries(self, languages: list[str]) -> dict[str, Any]:
-        """Return the students, and all of `languages` but for their corpus's counts."""
+    def kept_entries(self, languages: list[str], with_counts: bool) -> dict[str, Any]:
+        """Return the students and all of `languages`, perhaps without their corpus's counts."""
         folders = [_STUDENT.format(""), _WORD_VECTORS.format(""), *(f"{k}/" for k in languages)]
-        counts = tuple(map(_COUNTS.format, languages))
+        counts = () if with_counts else tuple(map(_COUNTS.format, languages))
         names = (name for folder in folders for name in self.archive.names(folder))
         return {name: self.archive.copy(name) for name in names if not name.startswith(counts)}
 

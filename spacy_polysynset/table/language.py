@@ -103,9 +103,14 @@ class LanguagePart:
         return np.bincount(self.synsets, self.counts, len(self.table.ids))
 
     @cached_property
+    def glossary_ranks(self) -> np.ndarray:
+        """2 for each member that is a glossary's main term, 1 for its synonyms, 0 for the rest."""
+        return np.zeros(len(self.synsets), np.int8)
+
+    @cached_property
     def by_synset(self) -> Ragged:
-        """Each synset's members, the most frequent first."""
-        order = np.lexsort((-self.weights, -self.counts, self.synsets))
+        """Each synset's members: a glossary's main terms, then the most frequent first."""
+        order = np.lexsort((-self.weights, -self.counts, self.glossary_ranks < 2, self.synsets))
         return Ragged(order, self.synsets[order].searchsorted(np.arange(len(self.table.ids) + 1)))
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
-from spacy_polysynset._shared.words import normalise, unaccented
+from spacy_polysynset._shared.words import NUMBER, normalise, unaccented
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
 
 # The first two words of every lexicon.
@@ -93,7 +93,8 @@ class Lexicon:
     def word_id(self, token: str) -> int:
         """Return the id of a token's word or, for an unseen form, that of its lemma."""
         word = normalise(token)
-        found = self.ids.get(word)
+        # All numbers are one word, but for those in a glossary's terms.
+        found = self.ids.get(token if word == NUMBER and token in self.ids else word)
         # Capitals are often typed without their accents.
         if found is None and token.isupper():
             found = self._ids_without_accents.get(word)
@@ -130,7 +131,7 @@ class Lexicon:
         """The phrases that hold each lemma."""
         order = self.phrases.ravel().argsort(kind="stable")
         sizes = np.bincount(self.phrases.ravel(), minlength=len(self.words))
-        return Ragged(order // MAX_PHRASE_LENGTH, offsets_of(sizes))
+        return Ragged(order // self.phrases.shape[1], offsets_of(sizes))
 
     @cached_property
     def _unspaced_phrases(self) -> dict[str, int]:

@@ -13,10 +13,14 @@ SHORE = "bank.9bbb5f"
 NAMES = [f"polysynset{end}" for end in ("", "_score", "_candidates", "_ili", "_ili_score")]
 
 
+@pytest.fixture(scope="module")
+def nlp(pipeline, root):
+    return pipeline(root / "tests" / "data" / "format-2")
+
+
 @pytest.fixture
-def tagged(pipeline, root):
-    nlp = pipeline(root / "tests" / "data" / "format-2")
-    yield nlp(TEXT)
+def tagged(nlp):
+    return nlp(TEXT)
 
 
 def values(item):

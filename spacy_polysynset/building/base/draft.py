@@ -2,16 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from itertools import count
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from spacy_polysynset._shared.tally import Tally, key_pairs, pair_keys, rank_within
 from spacy_polysynset._shared.words import BOUNDARY
 from spacy_polysynset.table import Table
-from spacy_polysynset.table.dictionary import Inflections, Meanings, Pairs, WordSenses
+from spacy_polysynset.table.dictionary import (
+    ANY_POS,
+    Inflections,
+    Listed,
+    Meanings,
+    Pairs,
+    WordSenses,
+)
 from spacy_polysynset.table.lexicon import Lexicon
-from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH
 
 _NONE = np.zeros(0, np.int32)
 
@@ -32,6 +39,7 @@ class Draft:
     senses: WordSenses
     # By the other language.
     pairs: dict[str, Pairs] = field(default_factory=dict)
+    listed: Listed | None = None
 
     @classmethod
     def empty(cls, language: str) -> Self:
@@ -53,13 +61,38 @@ class Draft:
             return cls.empty(language)
         pairs = {other: table.stored.pairs(language, other) for other in table.languages}
         found = {other: own for other, own in pairs.items() if own}
-        return cls(
-            language, table.part(language).lexicon, table.stored.word_senses(language), found
-        )
+        lexicon, senses = table.part(language).lexicon, table.stored.word_senses(language)
+        return cls(language, lexicon, senses, found, table.stored.listed(language))
 
     @property
     def meanings(self) -> Meanings:
         return self.senses.meanings
+
+    @property
+    def forms(self) -> Inflections:
+        """Every word and phrase with each of its lemmas."""
+        return self.senses.inflections.completed(self.lexicon.unit_of)
+
+    def rows_of(self, unit: int) -> range:
+        """Return the places of a unit's meanings."""
+        return _rows(self.meanings.unit, unit)
+
+    def lemmas_of(self, surface: int) -> dict[int, float]:
+        """Return the units that a word or phrase may be, and the share of each that it has."""
+        forms = self.senses.inflections
+        found = {int(forms.unit[i]): forms.share[i] for i in _rows(forms.word, surface)}
+        return found or {int(self.lexicon.unit_of[surface]): 1.0}
+
+    def concepts_of(self, surface: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the concepts of all of a word's or phrase's lemmas, with their uses as it."""
+        lemmas = self.lemmas_of(surface)
+        rows = np.array([row for unit in lemmas for row in self.rows_of(unit)], int)
+        shares = [lemmas[unit] for unit in self.meanings.unit[rows].tolist()]
+        return self.meanings.concept[rows], self.meanings.weight[rows] * shares
+
+    def moved(self, units: Any, words: int) -> np.ndarray:
+        """Renumber units from when there were so many `words`. Phrases come after the words."""
+        return units + (len(self.lexicon.words) - words) * (units >= words)
 
     def with_words(self, new: Sequence[NewWord]) -> "Draft":
         """Add words that the lexicon lacks. Each lemma is known, or is among them."""
@@ -74,8 +107,7 @@ class Draft:
             is_content=np.r_[old.is_content, np.array([each.is_content for each in new], bool)],
             spellings=old.spellings[:size] + spellings + old.spellings[size:],
         )
-        # Phrases are numbered after the words.
-        moved = np.arange(old.unit_count) + len(new) * (np.arange(old.unit_count) >= size)
+        moved = replace(self, lexicon=lexicon).moved(np.arange(old.unit_count), size)
         senseless = np.insert(self.senses.senseless, size, [each.senseless for each in new])
         return self._renumbered(lexicon, moved, senseless)
 
@@ -84,8 +116,11 @@ class Draft:
     ) -> tuple["Draft", np.ndarray]:
         """Add the rows of lemmas that are not phrases yet, and return the unit of every row."""
         old = self.lexicon
-        joined = np.concatenate([old.phrases, rows.reshape(-1, MAX_PHRASE_LENGTH)], dtype=np.int32)
-        _, first, same = np.unique(joined, axis=0, return_index=True, return_inverse=True)
+        widened = np.pad(old.phrases, ((0, 0), (0, rows.shape[1] - old.phrases.shape[1])))
+        joined = np.concatenate([widened, rows], dtype=np.int32)
+        # As bytes, rows are compared many times as fast.
+        as_bytes = joined.view(f"V{joined.itemsize * joined.shape[1]}").ravel()
+        _, first, same = np.unique(as_bytes, return_index=True, return_inverse=True)
         kept = np.sort(first)
         numbers = kept.searchsorted(first[same])
         new = kept[len(old.phrases) :] - len(old.phrases)
@@ -117,6 +152,39 @@ class Draft:
         meanings = Meanings(unit, concept, totals.sums.astype(np.float32), meanings.case[first])
         return replace(self, senses=replace(self.senses, meanings=meanings))
 
+    def with_weights(self, weights: np.ndarray) -> "Draft":
+        meanings = replace(self.meanings, weight=weights.astype(np.float32))
+        return replace(self, senses=replace(self.senses, meanings=meanings))
+
+    def with_lemmas(self, units: np.ndarray, pos: np.ndarray) -> "Draft":
+        """Let units be read as themselves, though they be forms of others, with these `pos`."""
+        forms = self.forms
+        bits, has = np.zeros((2, self.lexicon.unit_count), int)
+        np.bitwise_or.at(bits, units, 1 << pos.clip(0))
+        np.bitwise_or.at(has, forms.unit, forms.pos * (forms.word != forms.unit))
+        # Forms keep to their parts of speech, unless none has this one.
+        opened = bits[forms.unit] & ~(has[forms.unit] * (forms.word != forms.unit))
+        lacking = np.setdiff1d(units, forms.word[forms.word == forms.unit])
+        changed = np.r_[lacking, forms.word[opened & ~forms.pos > 0]]
+        rows = replace(forms, pos=forms.pos | opened).take(np.isin(forms.word, changed))
+        own = lacking, lacking, np.full(len(lacking), ANY_POS), np.ones(len(lacking))
+        columns = zip(own, vars(rows).values(), strict=True)
+        return self.with_inflections(Inflections(*map(np.concatenate, columns)))
+
+    def with_pairs(self, other: str, pairs: Pairs) -> "Draft":
+        """Add pairs. One that is there already gets the new weight."""
+        parts = [own for own in (self.pairs.get(other), pairs) if own]
+        unit, synset, weight = (
+            np.concatenate([getattr(own, name) for own in parts])
+            for name in ("unit", "synset", "weight")
+        )
+        words = [word for own in parts for word in own.other]
+        last = dict(zip(zip(synset.tolist(), unit.tolist(), words, strict=True), count()))
+        kept = np.fromiter(last.values(), int)
+        kept = kept[synset[kept].argsort(kind="stable")]
+        joined = Pairs(unit[kept], synset[kept], [words[i] for i in kept.tolist()], weight[kept])
+        return replace(self, pairs=self.pairs | {other: joined})
+
     def with_inflections(self, rows: Inflections) -> "Draft":
         """Give the words in `rows` those lemmas and no others."""
         old = self.senses.inflections
@@ -134,7 +202,13 @@ class Draft:
             senseless,
         )
         pairs = {lang: replace(own, unit=moved[own.unit]) for lang, own in self.pairs.items()}
-        return Draft(self.language, lexicon, senses, pairs)
+        listed = self.listed and replace(self.listed, unit=moved[self.listed.unit].astype(np.int32))
+        return Draft(self.language, lexicon, senses, pairs, listed)
+
+
+def _rows(ordered: np.ndarray, value: int) -> range:
+    # With any other type, the whole array would be converted for each search.
+    return range(*ordered.searchsorted(np.array([value, value + 1], ordered.dtype)))
 
 
 def case_of(text: str) -> int:

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from spacy_polysynset._shared.archive import compressed_quickly
 from spacy_polysynset._shared.tally import Tally, pair_keys, totals_by_name
-from spacy_polysynset.building.assembly import Built, table_meta
+from spacy_polysynset._shared.words import base_language
+from spacy_polysynset.building.assembly import Built, plain_meta, table_meta
 from spacy_polysynset.building.base.carrying import Verdicts, guess_shard, tag_shard
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.base.grammar import with_grammar, without_plain_phrases
@@ -15,9 +17,12 @@ from spacy_polysynset.building.base.merging import choose_leaders
 from spacy_polysynset.building.base.naming import name_synsets
 from spacy_polysynset.building.base.new_senses import add_induced, lacking, with_contexts
 from spacy_polysynset.building.base.stock import Stock
-from spacy_polysynset.building.base.storing import stored_language, word_pairs
+from spacy_polysynset.building.base.storing import earlier_uses, stored_language, word_pairs
+from spacy_polysynset.building.base.unlisted_senses import add_unlisted, as_rivals, with_contrasts
 from spacy_polysynset.building.base.vocabulary import join_vocabulary
-from spacy_polysynset.building.base.wordnets import with_wordnets
+from spacy_polysynset.building.base.wordnets import with_wordnets, wordnet_language
+from spacy_polysynset.building.glossary.applying import GlossaryWork
+from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.translations import Translations, keep_translations
 from spacy_polysynset.building.stages import AlignedCorpus, Job, fan_out, induce, learn_sides
 from spacy_polysynset.corpus.rows import Corpus
@@ -30,10 +35,13 @@ from spacy_polysynset.tagging.readers.student import Student
 
 @dataclass
 class Extension:
-    """A base, and what one corpus has added to it so far."""
+    """A base, and what a corpus and a glossary have added to it so far."""
 
     job: Job
     base: Table
+    glossary: GlossaryWork
+    # The table that the build replaces.
+    previous: Table | None
 
     def __post_init__(self) -> None:
         assert self.base.dictionary
@@ -41,45 +49,71 @@ class Extension:
         self.stock = Stock(self.base.ids.tolist(), self.base.dictionary, self.base.definitions)
         self.drafts: dict[str, Draft] = {}
         self.report: dict[str, Any] = {}
+        self.first_new = len(self.base.dictionary.keys)
 
-    def run(self, corpora: list[Corpus], pivot: str, previous: Table | None) -> Built:
+    def run_without_corpus(self) -> Built:
+        """The counts of a user's base stay, as they still tell what that user's text has."""
+        with self.job.workspace.timing("glossary"):
+            for language in self._listed_languages([]):
+                self.drafts[language] = self._with_dictionaries(Draft.of(self.base, language))
+            self.stock = self.glossary.finish(self.stock, self.drafts)
+            counted = None if self.base.is_general else self.base
+            uses = {name: earlier_uses(draft, counted) for name, draft in self.drafts.items()}
+            entries = self._entries(uses, keeps_counts=counted is not None)
+        meta = plain_meta(self.job, self.base.languages, {}, self.report)
+        is_labelled = counted is None and len(self.drafts) > 1
+        labels = list(self.drafts) if is_labelled else self.base.label_languages
+        return Built(entries, self._meta(meta, self.base.languages, labels), None, {}, {})
+
+    def run(self, corpora: list[Corpus], pivot: str) -> Built:
         timing = self.job.workspace.timing
         aligned = self._align(corpora, pivot)
         translations = keep_translations(aligned.sides, aligned.units, aligned.pairs, None)
         self._induce(aligned, translations)
         with timing("carrying"):
-            scorer, before = self._scorer(pivot), self.drafts[pivot].meanings
-            carried = self._carry(aligned, scorer, translations)
+            scorer, guessed = self._guess(aligned)
+            before = self.drafts[pivot].meanings
+            carried = self._carry(aligned, guessed, translations)
         with timing("merging"):
             numbers = self._merge()
         with timing("tagging"):
             verdicts = Verdicts(
                 units=np.r_[0, before.unit],
                 concepts=numbers[np.r_[0, before.concept]],
-                is_new=np.r_[0, before.concept] >= len(self.base.definitions.glosses),
+                is_new=np.r_[0, before.concept] >= self.first_new,
                 support={language: own.support for language, own in carried.items()},
                 synset_of=self.stock.dictionary.synsets,
             )
             counts = self._map("Tagging the corpus", tag_shard, aligned, scorer, verdicts)
-            self.stock = with_contexts(self.stock, counts["contexts"])
+            contexts = counts["contexts"]
+            if not self.settings.revise:
+                rivals = self.drafts[pivot], self.first_new
+                self.stock, contexts = with_contrasts(self.stock, contexts, *rivals)
+            self.stock = with_contexts(self.stock, contexts)
         with timing("naming"):
             for language, own in carried.items():
                 synsets = self.stock.dictionary.synsets[numbers[own.concept]]
                 arguments = self.drafts[pivot], before.unit[own.meaning], synsets, own
                 self.drafts[language] = word_pairs(self.drafts[language], *arguments)
-            entries = self.base.archive.reusing(self._contents(aligned, counts, previous).pack())
+            ids = name_synsets(self.stock, self.drafts, self.previous)
+            self.stock = self.glossary.finish(replace(self.stock, ids=ids), self.drafts)
+            uses = {k: earlier_uses(self.drafts[k], None) for k in self.glossary.languages}
+            uses |= {language: (counts[language], own) for language, own in aligned.units.items()}
+            entries = self._entries(uses, keeps_counts=False)
         dictionary = self.stock.dictionary
         members = {k: draft.meanings.member_keys(dictionary) for k, draft in self.drafts.items()}
-        return Built(entries, self._meta(aligned), aligned.corpus, aligned.sides, members)
+        labels = [language for language in self.drafts if language in aligned.sides]
+        meta = self._meta(table_meta(self.job, aligned, self.report), list(self.drafts), labels)
+        return Built(entries, meta, aligned.corpus, aligned.sides, members)
 
-    def _meta(self, aligned: AlignedCorpus) -> dict[str, Any]:
-        """The corpus's languages come first. The base's credits and licence go with its senses."""
-        own, base = table_meta(self.job, aligned, self.report), self.base.meta
+    def _meta(self, own: dict[str, Any], first: list[str], labels: list[str]) -> dict[str, Any]:
+        """The base's credits and licence go with its senses."""
+        base, listed = self.base.meta, plain_meta(self.job, [], self.glossary.sources, {})
         return own | {
-            "languages": list(dict.fromkeys([*self.drafts, *self.base.languages])),
-            "label_languages": [language for language in self.drafts if language in aligned.sides],
+            "languages": list(dict.fromkeys([*first, *self.base.languages, *self.drafts])),
+            "label_languages": labels,
             "base": self.base.fingerprint,
-            "sources": own["sources"] + base["sources"],
+            "sources": own["sources"] + listed["sources"] + base["sources"],
             "wordnets": own["wordnets"] + base["wordnets"],
             "license": base["license"],
             "space": base["space"],
@@ -90,19 +124,44 @@ class Extension:
         # Merging concepts renumbers them, in the languages that the corpus lacks too.
         others = [k for k in self.base.languages if k in sides or self.settings.revise]
         with self.job.workspace.timing("joining"):
-            for language in dict.fromkeys([pivot, *others, *sides]):
+            listed = self._listed_languages(list(sides))
+            for language in dict.fromkeys([pivot, *others, *sides, *listed]):
                 draft = Draft.of(self.base, language)
-                draft = with_wordnets(draft, self.job.wordnets, self.stock.dictionary)
                 if language in sides:
-                    arguments = sides[language], corpus.forms[language], self.settings
-                    draft, sides[language] = join_vocabulary(draft, *arguments)
-                self.drafts[language] = draft
+                    arguments = sides[language], corpus.forms[language], language in listed
+                    self.drafts[language], sides[language] = self._joined(draft, *arguments)
+                else:
+                    self.drafts[language] = self._with_dictionaries(draft)
+            # Revising renumbers the synsets, so then the whole glossary waits.
+            if not self.settings.revise:
+                self.stock = self.glossary.place_before_corpus(self.stock, self.drafts)
         inputs = (
             self.base.fingerprint,
             self.settings,
             [each.fingerprint for each in self.job.wordnets],
+            self.glossary.fingerprint,
         )
         return fan_out(self.job, corpus, sides, report, inputs)
+
+    def _listed_languages(self, others: list[str]) -> list[str]:
+        """Return the languages to which the glossary or a wordnet adds."""
+        known = [*self.base.languages, *others]
+        listed = self.glossary.languages.copy()
+        for language in map(wordnet_language, self.job.wordnets):
+            listed += [name for name in known if base_language(name) == language] or [language]
+        return list(dict.fromkeys(listed))
+
+    def _with_dictionaries(self, draft: Draft) -> Draft:
+        draft = with_wordnets(draft, self.job.wordnets, self.stock.dictionary)
+        return self.glossary.with_terms(draft)
+
+    def _joined(
+        self, draft: Draft, side: Side, forms: list[str], is_listed: bool
+    ) -> tuple[Draft, Side]:
+        if is_listed and draft.language not in self.base.languages:
+            # A list of words cannot tell which of them are grammar, or forms of others.
+            draft, _ = join_vocabulary(draft, side, forms, self.settings)
+        return join_vocabulary(self._with_dictionaries(draft), side, forms, self.settings)
 
     def _induce(self, aligned: AlignedCorpus, translations: Translations) -> None:
         pivot = self.drafts[aligned.corpus.pivot]
@@ -115,8 +174,27 @@ class Extension:
             self.stock, self.drafts = add_induced(self.stock, self.drafts, wanted, synsets)
             self.report["new_synsets"] = len(synsets.cores) - 1
 
+    def _guess(self, aligned: AlignedCorpus) -> tuple[ConceptScorer, dict[str, Tally]]:
+        """Tag the pivot's side; and once more, if its links show senses that the base lacks."""
+        scorer = self._scorer(aligned.corpus.pivot)
+        guessed = self._map("Carrying senses", guess_shard, aligned, scorer)
+        if self.settings.revise:
+            return scorer, guessed
+        links = {language: guessed[f"links/{language}"] for language in aligned.corpus.others}
+        old = self.previous.dictionary if self.previous else None
+        earlier = set(old.keys if old else ()) - self.stock.dictionary.numbers.keys()
+        size = len(self.stock.ids)
+        self.stock = add_unlisted(self.stock, self.drafts, links, self.base.languages, earlier)
+        if len(self.stock.ids) == size:
+            return scorer, guessed
+        self.report["new_synsets"] += len(self.stock.ids) - size
+        scorer = self._scorer(aligned.corpus.pivot)
+        return scorer, self._map("Carrying new senses", guess_shard, aligned, scorer)
+
     def _scorer(self, language: str) -> ConceptScorer:
         draft, dictionary = self.drafts[language], self.stock.dictionary
+        if not self.settings.revise:
+            draft = as_rivals(draft, self.first_new)
         options = Options.of(draft.lexicon, draft.senses, dictionary)
         student = Student(*self.base.stored.student(language), draft.lexicon, options, dictionary)
         return ConceptScorer(options, student)
@@ -130,9 +208,8 @@ class Extension:
         )
 
     def _carry(
-        self, aligned: AlignedCorpus, scorer: ConceptScorer, translations: Translations
+        self, aligned: AlignedCorpus, tallies: dict[str, Tally], translations: Translations
     ) -> dict[str, Carried]:
-        tallies = self._map("Carrying senses", guess_shard, aligned, scorer)
         pivot, settings, carried = self.drafts[aligned.corpus.pivot], self.settings, {}
         for number, language in enumerate(aligned.corpus.others, 1):
             draft, links = self.drafts[language], tallies[f"links/{language}"]
@@ -174,21 +251,21 @@ class Extension:
             self.drafts[language] = replace(draft.with_only(meanings), pairs={})
         return numbers
 
-    def _contents(
-        self, aligned: AlignedCorpus, counts: dict[str, Tally], previous: Table | None
-    ) -> DictionaryContents:
-        dictionary = self.stock.dictionary
+    def _entries(self, uses: dict[str, tuple[Tally, Tally]], keeps_counts: bool) -> dict[str, Any]:
+        ids, dictionary = self.stock.ids, self.stock.dictionary
         languages = {
-            language: stored_language(
-                draft, dictionary, counts.get(language), aligned.units.get(language)
-            )
+            language: stored_language(draft, dictionary, *uses.get(language, ()))
             for language, draft in self.drafts.items()
         }
         untouched = [language for language in self.base.languages if language not in languages]
-        ids = name_synsets(self.stock, self.drafts, previous)
-        self.report["synsets"] = len(ids) - 1
-        kept = self.base.stored.kept_entries(untouched)
-        return DictionaryContents(ids, dictionary, self.stock.definitions, languages, kept)
+        self.report |= {"synsets": len(ids) - 1} | self.glossary.report
+        kept = self.base.stored.kept_entries(untouched, keeps_counts)
+        contents = DictionaryContents(ids, dictionary, self.stock.definitions, languages, kept)
+        entries = self.base.archive.reusing(contents.pack())
+        # A general table is built once and sent far, so there size counts for more than time.
+        if self.settings.revise:
+            return entries
+        return {name: compressed_quickly(entry) for name, entry in entries.items()}
 
 
 def _unsettled(draft: Draft, base: Table) -> np.ndarray:

@@ -55,9 +55,8 @@ def add_induced(
     keys = []
     for core in synsets.cores[1:].tolist():
         language = translations.languages[translations.language[core]]
-        word = drafts[translations.languages[0]].lexicon.spelling(translations.pivot[core])
-        pair = f"{word}\n{language} {drafts[language].lexicon.spelling(translations.unit[core])}"
-        keys.append(f"induced:{hashlib.sha256(pair.encode(errors='replace')).hexdigest()[:12]}")
+        pivot, word = drafts[translations.languages[0]], translations.pivot[core]
+        keys.append(induced_key(pivot, word, drafts[language], translations.unit[core]))
     return stock.with_concepts(keys, vectors), drafts
 
 
@@ -68,3 +67,26 @@ def with_contexts(stock: Stock, contexts: Tally) -> Stock:
     added = _CONTEXT_LENGTH / VECTOR_STEP * unit_rows(directions)
     vectors[contexts.keys] = stored_vectors(vectors[contexts.keys] + added)
     return replace(stock, dictionary=replace(stock.dictionary, vectors=vectors))
+
+
+def concept_key(kind: str, *words: str) -> str:
+    """Name a concept that a corpus or a glossary brings, by the words that it was made for."""
+    digest = hashlib.sha256("\n".join(words).encode(errors="replace")).hexdigest()
+    return f"{kind}:{digest[:12]}"
+
+
+def is_own_key(key: str) -> bool:
+    return key.startswith(("induced:", "glossary:"))
+
+
+def induced_key(pivot: Draft, word: int, other: Draft, translation: int) -> str:
+    translated = f"{other.language} {other.lexicon.spelling(translation)}"
+    return concept_key("induced", pivot.lexicon.spelling(word), translated)
+
+
+def blended(means: np.ndarray) -> np.ndarray:
+    """Return a vector that suits each of some words as well as the mean of its concepts does."""
+    products = means @ means.T
+    squares = products.diagonal()
+    # The ridge keeps two near words from pulling it far out.
+    return np.linalg.solve(products + np.diag(0.02 * squares + 1), squares) @ means

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from spacy_polysynset._shared.table_files import TABLE_FILE
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.building.settings import Settings
 from spacy_polysynset.corpus.rows import Corpus
@@ -11,10 +12,26 @@ from spacy_polysynset.table import Table
 from spacy_polysynset.table.storage import BUNDLED
 
 
+def check_inputs(
+    files: Sequence[str | Path], has_base: bool, has_glossary: bool, has_wordnet: bool
+) -> None:
+    for file in files:
+        path = Path(file).expanduser()
+        folder = path.parent if path.name == TABLE_FILE else path
+        if (folder / TABLE_FILE).is_file() or (str(file) == "bundled" and not path.exists()):
+            raise CorpusError(f"{file} is a table, not a corpus. To add to it: --base {folder}")
+    if has_glossary and not has_base:
+        raise PolysynsetError("A glossary is added to a table. Name one, such as --base bundled.")
+    if not (files or has_glossary or (has_base and has_wordnet)):
+        raise CorpusError(
+            "There is nothing to build from. Give a corpus, or --glossary with --base."
+        )
+
+
 def open_base(base: str | Path, output: Path, settings: Settings) -> Table:
     folder = BUNDLED if base == "bundled" else Path(base).expanduser()
     table = Table(folder)
-    if output.exists() and output.samefile(folder):
+    if (output / TABLE_FILE).exists() and (output / TABLE_FILE).samefile(folder / TABLE_FILE):
         raise TableError(
             f"{output} is the base, which a build never changes. Choose another output."
         )

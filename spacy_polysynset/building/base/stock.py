@@ -16,13 +16,19 @@ class Stock:
     dictionary: Dictionary
     definitions: Definitions
 
-    def with_concepts(self, keys: Sequence[str], vectors: np.ndarray) -> "Stock":
+    def with_concepts(
+        self,
+        keys: Sequence[str],
+        vectors: np.ndarray,
+        ids: Sequence[str] = (),
+        pos: Sequence[int] = (),
+    ) -> "Stock":
         """Add concepts that no dictionary defines, each as a synset of its own."""
         old, defined, count = self.dictionary, self.definitions, len(keys)
         dictionary = Dictionary(
             [*old.keys, *keys],
             np.pad(old.sizes, (0, count), constant_values=1),
-            np.pad(old.pos, (0, count), constant_values=-1),
+            np.r_[old.pos, np.array(pos or [-1] * count, old.pos.dtype)],
             np.concatenate([old.vectors, stored_vectors(vectors)]),
         )
         definitions = replace(
@@ -31,7 +37,7 @@ class Stock:
             categories=defined.categories + [""] * count,
             hypernym_sizes=np.pad(defined.hypernym_sizes, (0, count)),
         )
-        return Stock(self.ids + [""] * count, dictionary, definitions)
+        return Stock([*self.ids, *(ids or [""] * count)], dictionary, definitions)
 
     def merged(self, leaders: np.ndarray) -> tuple["Stock", np.ndarray]:
         """Put each concept in the synset of its leader. Return the concepts' new numbers too."""

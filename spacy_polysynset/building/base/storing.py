@@ -7,6 +7,7 @@ import numpy as np
 from spacy_polysynset._shared.tally import Tally, pair_keys
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.base.members import Carried
+from spacy_polysynset.table import Table
 from spacy_polysynset.table.dictionary import Dictionary, Pairs
 from spacy_polysynset.table.dictionary_schema import Counts, DictionaryLanguage
 
@@ -49,4 +50,15 @@ def stored_language(
         counts = Counts(
             members, np.maximum(seen, np.bincount(units, members, size)).astype(np.int32)
         )
-    return DictionaryLanguage(draft.lexicon, draft.senses, draft.pairs, counts)
+    return DictionaryLanguage(draft.lexicon, draft.senses, draft.pairs, counts, draft.listed)
+
+
+def earlier_uses(draft: Draft, base: Table | None) -> tuple[Tally, Tally]:
+    """Return a base's own counts as the tallies for `stored_language`; without one, none."""
+    if base is None or draft.language not in base.languages:
+        none = np.zeros(0, np.int64)
+        return Tally.of(none), Tally(none, np.zeros((0, 2)))
+    part = base.part(draft.language)
+    units = draft.moved(np.arange(part.lexicon.unit_count), len(part.lexicon.words))
+    tags = Tally.of(pair_keys(units[part.units], part.synsets), part.counts)
+    return tags, Tally(units, np.c_[part.uses, part.uses])

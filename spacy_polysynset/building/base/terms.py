@@ -29,7 +29,9 @@ class Terms:
         order = np.lexsort((is_lower, is_term)).tolist()
         return {self.words[form]: self.forms[form] for form in order}
 
-    def add_to(self, draft: Draft, senseless: float) -> tuple[Draft, np.ndarray]:
+    def add_to(
+        self, draft: Draft, senseless: float, longest: int = MAX_PHRASE_LENGTH
+    ) -> tuple[Draft, np.ndarray]:
         """Return each text's unit, or -1 if it is too long. New phrases are not matched yet."""
         draft = draft.with_words(
             [
@@ -42,12 +44,11 @@ class Terms:
         words = np.array([lexicon.ids[word] for word in self.words], int)[tokens.values]
         is_whole = Ragged(1 * (words == BOUNDARY_ID), tokens.offsets).sums() == 0
         units = np.where(is_whole & (tokens.lengths == 1), np.r_[words, 0][tokens.offsets[:-1]], -1)
-        longer = np.flatnonzero(
-            is_whole & (tokens.lengths > 1) & (tokens.lengths <= MAX_PHRASE_LENGTH)
-        )
+        longer = np.flatnonzero(is_whole & (tokens.lengths > 1) & (tokens.lengths <= longest))
         lemmas = Ragged(lexicon.lemma_of[words], tokens.offsets).take(longer)
-        rows = np.zeros((len(longer), MAX_PHRASE_LENGTH), np.int32)
-        rows[np.arange(MAX_PHRASE_LENGTH) < lemmas.lengths[:, None]] = lemmas.values
+        width = lemmas.lengths.max(initial=lexicon.phrases.shape[1])
+        rows = np.zeros((len(longer), width), np.int32)
+        rows[np.arange(width) < lemmas.lengths[:, None]] = lemmas.values
         spellings = [self.texts[i] for i in longer.tolist()]
         draft, units[longer] = draft.with_phrases(rows, spellings, 0 * longer, senseless)
         return draft, units

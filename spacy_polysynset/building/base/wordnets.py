@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import langcodes
 import numpy as np
 
 from spacy_polysynset._shared.words import base_language
@@ -15,18 +16,24 @@ from spacy_polysynset.tagging.readers.options import NAME_SHARE
 _LISTED_WEIGHT = 0.3
 
 
+def wordnet_language(wordnet: Digest) -> str:
+    """Return "zh" for "cmn-Hans"."""
+    return base_language(langcodes.get(wordnet.about["language"]).prefer_macrolanguage().to_tag())
+
+
 def with_wordnets(draft: Draft, wordnets: Sequence[Digest], dictionary: Dictionary) -> Draft:
     for wordnet in wordnets:
-        if base_language(wordnet.about["language"]) != base_language(draft.language):
+        if wordnet_language(wordnet) != base_language(draft.language):
             continue
         lemmas = [forms[0] for forms in wordnet.forms]
         draft, units = Terms(draft.language, lemmas).add_to(draft, NAME_SHARE)
-        concepts = np.array([dictionary.numbers.get(ili, 0) for ili in wordnet.ilis])
+        concepts = np.array([dictionary.numbers.get(ili, 0) for ili in wordnet.ilis], int)
         listed = Meanings(
             units[wordnet.sense_words],
             concepts[wordnet.sense_synsets],
             _LISTED_WEIGHT + wordnet.sense_counts,
             np.array([case_of(lemma) for lemma in lemmas])[wordnet.sense_words],
         )
-        draft = draft.with_meanings(listed.take((listed.unit > 1) & (listed.concept > 0)))
+        listed = listed.take((listed.unit > 1) & (listed.concept > 0))
+        draft = draft.with_meanings(listed).with_lemmas(listed.unit, dictionary.pos[listed.concept])
     return draft

@@ -25,7 +25,7 @@ from spacy_polysynset.errors import CorpusError
 Record = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
-_TITLE_ROWS = 12
+TITLE_ROWS = 12
 _MAX_COLUMNS = 2000
 # #N/A, #REF! and the rest, as Excel and its rivals write them in any language.
 _ERROR = re.compile(
@@ -114,7 +114,7 @@ class Layout:
 
 def find_header(sample: Sequence[Record], options: ReadOptions) -> Layout | None:
     """Return the layout given by the first row that names two languages."""
-    for place, (line, names) in enumerate(sample[:_TITLE_ROWS]):
+    for place, (line, names) in enumerate(sample[:TITLE_ROWS]):
         below = [cells for _, cells in sample[place + 1 :]]
         columns = label_columns(names[:_MAX_COLUMNS], partial(column_of, below), options)
         # Further down, "It" and "Es" are more likely words than the header of a file without one.

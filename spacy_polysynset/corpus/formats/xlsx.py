@@ -19,9 +19,10 @@ _EXCEL_ROWS = 1 << 20
 
 def read_xlsx(file: InputFile, options: ReadOptions) -> Corpus:
     """Read every sheet whose header names languages; if none does, the fullest sheet."""
-    with _workbook(file) as book:
+    with open_workbook(file) as book:
         samples = {
-            sheet.title: list(islice(_records(sheet), SAMPLE_ROWS)) for sheet in book.worksheets
+            sheet.title: list(islice(sheet_records(sheet), SAMPLE_ROWS))
+            for sheet in book.worksheets
         }
     titles = [title for title, sample in samples.items() if find_header(sample, options)]
     titles = titles or [max(samples, key=lambda k: sum(len(cells) for _, cells in samples[k]))]
@@ -32,17 +33,17 @@ def read_xlsx(file: InputFile, options: ReadOptions) -> Corpus:
     )
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
-        with _workbook(file) as book:
+        with open_workbook(file) as book:
             for title, layout in layouts.items():
                 origin = f"{file}[{title}]" if len(layouts) > 1 else str(file)
-                yield from layout.rows(_records(book[title]), origin, skipped)
+                yield from layout.rows(sheet_records(book[title]), origin, skipped)
 
     languages = dict.fromkeys(k for layout in layouts.values() for k in layout.columns.values())
     return Corpus(file.stem, [file.path], list(languages), read, passed_over=passed_over)
 
 
 @contextmanager
-def _workbook(file: InputFile) -> Iterator[Any]:
+def open_workbook(file: InputFile) -> Iterator[Any]:
     # Imported here as it takes longer than all the other readers together.
     import openpyxl
 
@@ -60,7 +61,7 @@ def _workbook(file: InputFile) -> Iterator[Any]:
             raise CorpusError(f"{file}: not a sound Excel workbook ({error!r}).") from None
 
 
-def _records(sheet: Any) -> Iterator[Record]:
+def sheet_records(sheet: Any) -> Iterator[Record]:
     from openpyxl.utils.escape import unescape
 
     # Many exporters state a wrong size, which would cut the table short.

@@ -1,0 +1,1 @@
+"""Adding a glossary's terms and corrections to a table that is built on a base."""
