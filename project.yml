@@ -45,6 +45,10 @@ workflows:
     - links
     - ablation
     - report
+  extending:
+    - new-language
+    - new-field
+    - report
   custom:
     - build
   bundled:
@@ -250,6 +254,26 @@ commands:
         --table "${vars.table}"
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/phrases.json"]
+
+  # `fetch` does not get the corpora of these two, so they are not in `all`.
+  - name: new-language
+    help: "Add Swedish to the table, and score its coverage and retrieval."
+    script:
+      - python -m spacy download sv_core_news_md
+      - >-
+        python -m spacy_polysynset evaluate new-language -o "${vars.metrics}/new-language.json"
+        --table "${vars.table}" --data "${vars.data}"
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/new-language.json"]
+
+  - name: new-field
+    help: "Adapt the table to LibreOffice's help, and score its translations on held-out rows."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate new-field -o "${vars.metrics}/new-field.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/new-field.json"]
 
   - name: translations-alone
     help: "The paper's method: build a small table with no base or wordnet, and score it."

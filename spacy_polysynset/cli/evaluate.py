@@ -31,6 +31,7 @@ class Part(StrEnum):
 
 ASSETS = Path("assets")
 Table = Annotated[Path | None, Option(help="The table to score. [default: the bundled one]")]
+Base = Annotated[Path | None, Option(help="The table to build on. [default: the bundled one]")]
 Data = Annotated[Path, Option(help="The folder of benchmark files.")]
 Split = Annotated[Part, Option(help="Tune on dev; report on test.")]
 Langs = Annotated[str, Option(help="Score only these languages, such as en,fr.")]
@@ -185,6 +186,35 @@ def translations_alone(
     with _module("variants").Variants(data, corpus or (), config) as variants:
         run = _run(None, data, split)
         _show(_module("translations-alone").evaluate(run, variants, save), output)
+
+
+@evaluate.command()
+@_guarded
+def new_language(
+    lang: Annotated[str, Option(help="A language that the base lacks.")] = "sv",
+    table: Base = None,
+    corpus: Corpus = None,
+    data: Data = ASSETS,
+    output: Output = None,
+    errors: Errors = False,
+) -> None:
+    """Add a language to a base, and score its coverage and retrieval."""
+    _show(_module("new-language").evaluate(_run(table, data), lang, corpus or ()), output, errors)
+
+
+@evaluate.command()
+@_guarded
+def new_field(
+    table: Base = None,
+    corpus: Annotated[Path | None, Option(help="[default: lohelp in --data]")] = None,
+    held_out: Annotated[int, Option(min=1, help="How many rows to score on.")] = 2000,
+    data: Data = ASSETS,
+    split: Split = Part.test,
+    langs: Langs = "",
+    output: Output = None,
+) -> None:
+    """Adapt a base to a field, and score its first translations on held-out rows."""
+    _show(_module("new-field").evaluate(_run(table, data, split, langs), corpus, held_out), output)
 
 
 @evaluate.command()

@@ -90,6 +90,12 @@ def evaluate(run: Run) -> Result:
     return run.result("flores", figures, notes, misses)
 
 
+def coverage(run: Run, lang: str) -> list[Figure]:
+    sentences = read_sentences(run, lang)
+    docs = run.tagger(lang).nlp.pipe(sentences)
+    return list(_coverage(lang, _read_tags(analyse(lang, sentences), docs)))
+
+
 def _read_tags(sentences: list[list[AnalysedWord]], docs: Iterable[Doc]) -> Side:
     return [
         {i: _read_tag(word, word.tokens(doc)) for i, word in enumerate(words) if word.is_content}

@@ -18,15 +18,23 @@ ALIGNER_CORPORA = ("ntrex", "europarl7")
 Links = list[list[tuple[int, int]]]
 
 
-def content_links(run: Run, words: dict[str, list[list[AnalysedWord]]], lang: str) -> Links:
-    """For each sentence, the places of the content words that are linked: English, then `lang`."""
+def content_links(
+    run: Run,
+    words: dict[str, list[list[AnalysedWord]]],
+    lang: str,
+    training: dict[str, tuple[Path, ...]] | None = None,
+) -> Links:
+    """For each sentence, the places of the content words that are linked: English, then `lang`.
+
+    `training` has each side's files for the aligner, if not the usual ones.
+    """
     sides = "en", lang
     corpora = [
         corpus
         for corpus in ALIGNER_CORPORA
         if all((run.data / corpus_file(corpus, side)).exists() for side in sides)
     ]
-    extra = {side: tuple(run.file(corpus_file(c, side)) for c in corpora) for side in sides}
+    extra = training or {k: tuple(run.file(corpus_file(c, k)) for c in corpora) for k in sides}
     texts = {side: [[word.text for word in row] for row in words[side]] for side in sides}
 
     def link() -> Links:

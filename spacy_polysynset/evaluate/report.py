@@ -23,6 +23,8 @@ TITLES = {
     "running-text": "Tags in running text",
     "members": "Members",
     "phrases": "Phrases",
+    "new-language": "Adding a language",
+    "new-field": "Adapting to a field",
     "translations-alone": "The paper's method: a small table from translations alone",
     "calibration": "Calibration on held-out rows, of a table without a base",
     "paradigms": "Learned paradigms",

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_matrix, diags_array, vstack
+from scipy.sparse import csr_matrix, diags_array
 from spacy.tokens import Doc
 
 from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset._shared.words import has_letter
-from spacy_polysynset.evaluate.figures import Result, measure
+from spacy_polysynset.evaluate.figures import Figure, Result, measure
 from spacy_polysynset.evaluate.flores_corpus import LANGUAGES, read_sentences
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.features import bag_of_synsets
@@ -18,22 +18,26 @@ QUERY_LANGUAGE = "en"
 
 def evaluate(run: Run) -> Result:
     """Rank all of a language's sentences for each English one. A tie is a miss."""
-    queries = _tagged(run, QUERY_LANGUAGE)
-    query_bags = bag_of_synsets(queries, run.table)
-    figures, misses = [], []
+    queries, figures, misses = tagged(run, QUERY_LANGUAGE), [], []
     for lang in run.languages(lang for lang in LANGUAGES[run.split] if lang != QUERY_LANGUAGE):
-        docs = _tagged(run, lang)
-        ours = _similarities(vstack([query_bags, bag_of_synsets(docs, run.table)]), len(queries))
-        theirs = _similarities(_bag_of_words([*queries, *docs]), len(queries))
-        hits = _is_first(ours)
-        name = f"{QUERY_LANGUAGE}-{lang} at rank one"
-        figures.append(measure(name, hits, _is_first(theirs), "bag of words"))
-        misses += [f"{queries[i]}  finds  {docs[ours[i].argmax()]}" for i in np.flatnonzero(~hits)]
+        figure, missed = retrieve(run, queries, lang)
+        figures.append(figure)
+        misses += missed
     notes = ["Both kinds of bag: cosine of square-rooted counts, with IDF over both sides."]
     return run.result("retrieval", figures, notes, misses)
 
 
-def _tagged(run: Run, lang: str) -> list[Doc]:
+def retrieve(run: Run, queries: list[Doc], lang: str) -> tuple[Figure, list[str]]:
+    """Return one language's score and misses."""
+    docs = tagged(run, lang)
+    ours = _similarities(bag_of_synsets([*queries, *docs], run.table), len(queries))
+    theirs = _similarities(_bag_of_words([*queries, *docs]), len(queries))
+    hits, name = _is_first(ours), f"{QUERY_LANGUAGE}-{lang} at rank one"
+    misses = [f"{queries[i]}  finds  {docs[ours[i].argmax()]}" for i in np.flatnonzero(~hits)]
+    return measure(name, hits, _is_first(theirs), "bag of words"), misses
+
+
+def tagged(run: Run, lang: str) -> list[Doc]:
     return list(run.tagger(lang).nlp.pipe(read_sentences(run, lang)))
 
 

@@ -36,6 +36,7 @@ def test_every_script_line_is_a_valid_command(project):
 def test_all_runs_every_benchmark_between_fetch_and_report(project):
     first, *steps, last = project["workflows"]["all"]
     assert (first, last) == ("fetch", "report")
+    steps += project["workflows"]["extending"][:-1]
     assert set(steps) == {"build", "encoder", *TITLES} - {"speed", "alignment"}
     outputs = {step["name"]: step.get("outputs") for step in project["commands"]}
     assert all(f"metrics/{name}.json" in outputs[name] for name in set(steps) & set(TITLES))
