@@ -1,4 +1,4 @@
-"""Adapting a base to a field: how often the first translation is the one that its translators use."""
+"""Adapting a base to a field: how often the first translation is the translator's."""
 
 import random
 from collections import defaultdict

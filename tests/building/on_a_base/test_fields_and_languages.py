@@ -122,5 +122,5 @@ def test_the_base_is_never_the_output(extend, base, manual, tmp_path):
 
 def test_a_table_as_a_corpus_suggests_a_base(base, manual, tmp_path):
     for table in (base, base / "table.zip", "bundled"):
-        with pytest.raises(PolysynsetError, match="is a table, not a corpus.* --base"):
+        with pytest.raises(PolysynsetError, match=r"is a table, not a corpus.* --base"):
             build([manual, table], tmp_path / "table")

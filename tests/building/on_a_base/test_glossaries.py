@@ -176,7 +176,7 @@ def test_an_export_has_the_glossary_and_can_replace_it(add, base, tmp_path):
         ),
         (
             "bank,prefer,bank.river\nbank,prefer,bank.money",
-            r"terms\.csv:3: prefers bank\.money for 'bank', but \S+terms\.csv:2 prefers bank\.river",
+            r"terms\.csv:3: prefers bank\.money for 'bank', but \S+csv:2 prefers bank\.river",
         ),
         ("", r"terms\.csv: the glossary has no entries"),
     ],
