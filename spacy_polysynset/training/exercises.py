@@ -39,7 +39,7 @@ class Pupil:
     def senses(self) -> np.ndarray:
         parts = np.array_split(np.arange(self.lexicon.unit_count), 50)
         means = [self.options.mean_vectors(part, self.dictionary.vectors) for part in parts]
-        return (np.concatenate(means) * VECTOR_STEP).astype(np.float16)
+        return np.concatenate(means) * VECTOR_STEP
 
     def commonest_keys(
         self, texts: Sequence[np.ndarray], size: int
@@ -82,8 +82,7 @@ class Exercises:
 
         weights, neighbours, topics = topic_weights(pupil.options), [], []
         for part, own, start in stretches(self.sequence, self.places):
-            senses = pupil.senses[part.surfaces].astype(np.float32)
-            found = Surroundings.of(part, weights[part.surfaces], senses, own)
+            found = Surroundings.of(part, own, weights[part.surfaces], pupil.senses, part.surfaces)
             neighbours.append((found.neighbours + start).astype(np.int32))
             topics.append(found.topics.astype(np.float16))
         self.neighbours, self.topics = np.concatenate(neighbours), np.concatenate(topics)

@@ -56,11 +56,11 @@ class StudentSettings(Section):
     concept_offsets: int = 30_000
     epochs: int = 2
     batch_units: int = 1024
-    learning_rate: float = 3e-3
+    learning_rate: float = 8e-3
     # More keeps the vectors of words and concepts that are seldom seen nearer to where they start.
-    caution: float = 0.5
+    caution: float = 0.01
     # The weight of copying the teacher's vector, beside that of making its choice.
-    imitation: float = 0.002
+    imitation: float = 0.008
     # How much a word that people tagged counts beside one that the teacher did.
     annotated_weight: float = 1.0
     # How it weighs its evidence when it tags.

@@ -21,7 +21,7 @@ from spacy_polysynset.training.texts import CONTEXT_STEP
 _TOPIC_WEIGHT, _GUESSING_POWER = 8.0, 0.3
 # Now and then a word's own vector is hidden, as it will be for the words that have none.
 _WORD_DROPOUT = 0.12
-_WORD_RATE, _OFFSET_RATE = 0.12, 0.012
+_WORD_RATE, _OFFSET_RATE = 0.7, 0.018
 _OFFSET_STEP = 4
 
 

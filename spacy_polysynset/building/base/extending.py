@@ -15,7 +15,12 @@ from spacy_polysynset.building.base.grammar import with_grammar, without_plain_p
 from spacy_polysynset.building.base.members import Carried, carry, use_weight, with_form_shares
 from spacy_polysynset.building.base.merging import choose_leaders
 from spacy_polysynset.building.base.naming import name_synsets
-from spacy_polysynset.building.base.new_senses import add_induced, lacking, with_contexts
+from spacy_polysynset.building.base.new_senses import (
+    add_induced,
+    lacking,
+    with_contexts,
+    without_copies,
+)
 from spacy_polysynset.building.base.stock import Stock
 from spacy_polysynset.building.base.storing import earlier_uses, stored_language, word_pairs
 from spacy_polysynset.building.base.unlisted_senses import add_unlisted, as_rivals, with_contrasts
@@ -167,7 +172,9 @@ class Extension:
         pivot = self.drafts[aligned.corpus.pivot]
         options = Options.of(pivot.lexicon, pivot.senses, self.stock.dictionary)
         uses = aligned.units[pivot.language]
-        wanted = lacking(translations, pivot, options, uses, self.settings.min_new_count)
+        wanted = lacking(translations, pivot, options, uses, self.settings)
+        if self.settings.revise:
+            wanted = without_copies(wanted, self.drafts)
         self.report = {"translations": len(translations), "new_synsets": 0}
         if len(wanted):
             synsets = induce(self.job, aligned, wanted, None, translations).synsets

@@ -1,5 +1,6 @@
 """From the tags that were carried into a language to its words' meanings and their frequencies."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -31,19 +32,26 @@ class CarryParameters:
     near_fit: float = 0.3
     unknown_fit: float = 0.2
     least_fit: float = 0.03
-    # How strongly a word is drawn to the concepts that it translates most. More parts senses
-    # better, and starves the rare ones.
-    sharpening: float = 0.5
+    # How strongly a pair of words is drawn to the sense that the pivot's contexts mostly gave it,
+    # to the sense that they gave it more than the word's other translations, and to the concepts
+    # that the word translates most. More parts senses better, and starves the rare ones.
+    majority: float = 1.3
+    contrast: float = 0.8
+    usage: float = 0.3
     # An unlisted member needs this share of its pair's uses, and of the word's.
     pair_share: float = 0.25
     word_share: float = 0.01
     # With this share of both the concept's and the word's uses, no dictionary need vouch for it.
     sure_share: float = 0.2
+    # Where a language has dictionaries, a word that they all lack needs this share of a concept's.
+    unknown_share: float = 0.12
     # How many uses the base's share of a form is worth. More guards against a small corpus.
     prior_uses: float = 2.0
 
 
 CARRY = CarryParameters()
+# Digits, clitics, and Japanese inflections, which end in hiragana.
+_NO_LEMMA = re.compile(r"\d|^\W|\W$|[ぁ-ゟ]$")
 # In a new language the corpus is all there is.
 _LEAST_USE_WEIGHT = 0.2
 
@@ -83,10 +91,13 @@ def carry(
     pair = np.unique(pair_keys(source, surface), return_inverse=True)[1]
     keys, member = np.unique(pair_keys(unit, concept), return_inverse=True)
     count, pair_count = guessed, np.bincount(pair, guessed)[pair]
-    for _ in range(3):
+    usual = np.bincount(meaning, guessed)[meaning] / np.bincount(source, guessed)[source]
+    lift = (guessed / usual + 1) / (pair_count + 1)
+    odds = guessed**CARRY.majority * lift**CARRY.contrast * fit
+    for _ in range(2):
         member_count = np.bincount(member, count)[member]
         of_concept = (member_count + fit) / (np.bincount(concept, count)[concept] + 3)
-        share = shares_within(pair, guessed * fit * of_concept**CARRY.sharpening)
+        share = shares_within(pair, odds * of_concept**CARRY.usage)
         count = share * pair_count
 
     member_count = np.bincount(member, count)[member]
@@ -95,11 +106,24 @@ def carry(
     is_sure = has_pos & (np.minimum(of_word, of_concept) >= CARRY.sure_share)
     is_found = (find(translations, lemmas) >= 0) & (share >= CARRY.pair_share)
     is_found &= (member_count >= settings.min_new_count - 1.5) & (of_word >= CARRY.word_share)
-    is_found &= (fit >= CARRY.unknown_fit) | is_sure
+    is_found &= ((fit >= CARRY.unknown_fit) | is_sure) & draft.lexicon.is_content[unit]
+    if settings.revise:
+        unknown = np.flatnonzero(is_found & (fit == CARRY.unknown_fit))
+        is_found[unknown] = (of_concept[unknown] >= CARRY.unknown_share) & [
+            _is_own_word(draft.lexicon.spelling(word), pivot.lexicon.spelling(translated))
+            for word, translated in zip(unit[unknown], source[unknown], strict=True)
+        ]
+        is_found &= draft.senses.senseless[unit] <= NAME_SHARE * 2
     keep = (np.bincount(member, is_found, len(keys))[member] > 0) | (fit == 1)
     weight = share * np.bincount(pair, weighted)[pair]
     columns = meaning, surface, unit, concept, weight, count / guessed
     return Carried(*(column[keep & (count >= CARRY.min_guessed)] for column in columns))
+
+
+def _is_own_word(word: str, translated: str) -> bool:
+    """Whether a word that no dictionary has looks like a lemma, and not like text left as it was."""
+    is_copy = word.lower() == translated.lower() and translated.islower()
+    return not (is_copy or _NO_LEMMA.search(word))
 
 
 def _best_lemmas(
@@ -113,6 +137,8 @@ def _best_lemmas(
     rows, which, _ = expand(*forms.word.searchsorted([surface, surface + 1]))
     keys, same = np.unique(pair_keys(forms.unit[rows], concept[which]), return_inverse=True)
     unit, wanted = key_pairs(keys)
+    is_suggested = find(pair_keys(own.unit, own.concept), keys) >= 0
+    own = own.take(own.weight > 0)
     known, owners, offsets = expand(*own.unit.searchsorted([unit, unit + 1]))
     pos = dictionary.pos[wanted[owners]]
     is_alike = (dictionary.pos[own.concept[known]] == pos) | (pos < 0)
@@ -122,13 +148,16 @@ def _best_lemmas(
         nearest, owners, row_dots(directions, own.concept[known], directions, wanted[owners])
     )
     is_unknown = np.diff(offsets) == 0
+    has_pos = is_unknown | (np.bincount(owners, minlength=len(keys)) > 0)
+    is_near = (nearest >= CARRY.near) | (is_suggested & has_pos)
     fit = np.select(
-        [find(pair_keys(own.unit, own.concept), keys) >= 0, nearest >= CARRY.near, is_unknown],
+        [find(pair_keys(own.unit, own.concept), keys) >= 0, is_near, is_unknown],
         [1, CARRY.near_fit, CARRY.unknown_fit],
         CARRY.least_fit,
     )
-    best = heaviest(which, (fit + 0.01 * nearest)[same])
-    has_pos = is_unknown | (np.bincount(owners, minlength=len(keys)) > 0)
+    # A form that no dictionary lists by itself is only an inflection of its lemma.
+    is_form = is_unknown[same] & (draft.lexicon.unit_of[forms.unit[rows]] != forms.unit[rows])
+    best = heaviest(which, (fit + 0.01 * nearest)[same] * np.where(is_form, 0.5, 1))
     return forms.unit[rows[best]], fit[same[best]], has_pos[same[best]]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import count
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +11,7 @@ from spacy_polysynset._shared.tally import row_dots, shares_within
 from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.building.base.draft import Draft, heaviest
 from spacy_polysynset.building.base.stock import Stock
-from spacy_polysynset.building.senses.ids import hashed_id
+from spacy_polysynset.building.senses.ids import hashed_id, readable
 from spacy_polysynset.table import Table
 
 # How far an heir's members must overlap the old ones: in the first language, and in the others.
@@ -55,13 +56,16 @@ def _inherited(stock: Stock, drafts: Mapping[str, Draft], previous: Table) -> di
     profiles = [_profiles(stock, drafts[language], previous) for language in shared]
     old, new = (profiles[0][0][is_free] @ profiles[0][1][is_unnamed].T).tocoo().coords
     old, new = np.flatnonzero(is_free)[old], np.flatnonzero(is_unnamed)[new]
-    overlaps = np.array([row_dots(before, old, now, new) for before, now, _ in profiles])
+    overlaps = np.array([row_dots(before, old, now, new) for before, now, *_ in profiles])
     # A language counts by how well the old table knew the synset in it.
     trust = np.log1p([previous.part(language).synset_weights[old] for language in shared[1:]])
-    trust *= [np.diff(now.indptr)[new] > 0 for _, now, _ in profiles[1:]]
+    trust *= [np.diff(now.indptr)[new] > 0 for _, now, *_ in profiles[1:]]
     others = (overlaps[1:] * trust).sum(axis=0) / trust.sum(axis=0).clip(1e-9)
     linked = _concept_shares(stock, previous, np.flatnonzero(is_free))[old, new]
     is_heir = (overlaps[0] >= _MIN_OWN_OVERLAP) & (others >= _MIN_OTHER_OVERLAP)
+    is_heir &= (
+        row_dots(_namesakes(previous, shared[0], profiles[0][3]), old, profiles[0][1], new) > 0
+    )
     if previous.dictionary:
         is_heir = (linked > 0.5) | is_heir & (dictionary.pos[dictionary.offsets[new]] < 0)
     # Of a word's senses that translate alike, the commonest is the one that the ID stood for.
@@ -79,16 +83,26 @@ def _inherited(stock: Stock, drafts: Mapping[str, Draft], previous: Table) -> di
     return inherited
 
 
+def _namesakes(previous: Table, language: str, columns: dict[str, int]) -> csr_array:
+    """Mark the word that each old ID was named after, or else its commonest. An heir must have it."""
+    part, rows = previous.part(language), []
+    for number, name in enumerate(previous.ids):
+        words = [normalise(part.name(member)) for member in part.by_synset[number].tolist()]
+        named = [word for word in words if name.startswith(f"{readable(word)}.")]
+        rows += [(number, columns[word]) for word in (named or words)[:1]]
+    return csr_array((np.ones(len(rows)), np.array(rows).T), (len(previous.ids), len(columns)))
+
+
 def _best_of(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     best = np.zeros(groups.max(initial=0) + 1)
     np.maximum.at(best, groups, values)
     return best[groups]
 
 
-def _profiles(stock: Stock, draft: Draft, previous: Table) -> tuple[csr_array, ...]:
+def _profiles(stock: Stock, draft: Draft, previous: Table) -> tuple[Any, ...]:
     """Return synsets by spellings: the old, the new, and the new as shares of each word's uses.
 
-    All hold square roots, so that the product of two rows is their overlap.
+    All hold square roots, so that the product of two rows is their overlap. Last come the columns.
     """
     part, own, columns = previous.part(draft.language), draft.meanings, dict[str, int]()
     old_words, new_words = (
@@ -104,10 +118,11 @@ def _profiles(stock: Stock, draft: Draft, previous: Table) -> tuple[csr_array, .
         (synsets, new_words, shares_within(synsets, own.weight), len(stock.ids)),
         (synsets, new_words, shares_within(new_words, own.weight), len(stock.ids)),
     ]
-    return tuple(
-        csr_array((shares, (rows, words)), (size, len(columns))).sqrt()
+    matrices = (
+        csr_array((shares, (rows, words)), (size, len(columns)))
         for rows, words, shares, size in views
     )
+    return *(matrix.sqrt() for matrix in matrices), columns
 
 
 def _concept_shares(stock: Stock, previous: Table, numbers: np.ndarray) -> csr_array:

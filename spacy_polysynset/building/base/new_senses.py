@@ -1,6 +1,7 @@
 """The words and phrases that the base lacks. Their senses are induced from translations alone."""
 
 import hashlib
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.base.stock import Stock, stored_vectors
 from spacy_polysynset.building.senses.synsets import Synsets
 from spacy_polysynset.building.senses.translations import Translations
+from spacy_polysynset.building.settings import BaseSettings
 from spacy_polysynset.table.dictionary import VECTOR_STEP
 from spacy_polysynset.tagging.readers.options import Options
 
@@ -19,19 +21,33 @@ from spacy_polysynset.tagging.readers.options import Options
 SEED_WEIGHT = 0.01
 # The length of what a new concept's own contexts add to its vector.
 _CONTEXT_LENGTH = 0.3
+_PLAIN_WORD = re.compile("[a-z]{4,}")
 
 
 def lacking(
-    translations: Translations, pivot: Draft, options: Options, uses: Tally, min_count: int
+    translations: Translations, pivot: Draft, options: Options, uses: Tally, settings: BaseSettings
 ) -> Translations:
     """Keep the translations of the pivot's units that have no sense yet, names apart."""
     lexicon, units = pivot.lexicon, np.unique(translations.pivot)
     is_known = np.bincount(lexicon.unit_of, options.uses, lexicon.unit_count) > 0
     units = units[~is_known[units] & (pivot.senses.senseless[units] < 0.5)]
-    units = units[uses.get(units)[:, 0] >= min_count]
+    units = units[uses.get(units)[:, 0] >= settings.min_new_count]
     if base_language(pivot.language) not in ("de", "lb"):
         units = units[np.array([not lexicon.spelling(unit).istitle() for unit in units], bool)]
+    if settings.revise:
+        # A general table has no use for one corpus's acronyms and code.
+        spellings = map(lexicon.spelling, units)
+        units = units[np.array([bool(_PLAIN_WORD.fullmatch(text)) for text in spellings], bool)]
     return translations.where(np.isin(translations.pivot, units))
+
+
+def without_copies(translations: Translations, drafts: dict[str, Draft]) -> Translations:
+    """Drop the words that most translators left as they were."""
+    pivot, *_ = lexicons = [drafts[language].lexicon for language in translations.languages]
+    rows = zip(translations.pivot, translations.language, translations.unit, strict=True)
+    is_copy = [pivot.spelling(word) == lexicons[k].spelling(unit).lower() for word, k, unit in rows]
+    shares = shares_within(translations.pivot, translations.count) * np.array(is_copy, bool)
+    return translations.where(np.bincount(translations.pivot, shares)[translations.pivot] < 0.5)
 
 
 def add_induced(

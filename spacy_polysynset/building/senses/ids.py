@@ -66,13 +66,13 @@ def _key(lexicon: Lexicon, unit: int) -> str:
     return " ".join(lexicon.words[lemma] for lemma in lemmas if lemma)
 
 
-def _readable(word: str) -> str:
+def readable(word: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", word))[:32]
 
 
 def hashed_id(word: str, language: str, translation: str, attempt: int) -> str:
     pair = f"{word}\n{language} {translation} {attempt}"
-    return f"{_readable(word)}.{hashlib.sha256(pair.encode(errors='replace')).hexdigest()[:6]}"
+    return f"{readable(word)}.{hashlib.sha256(pair.encode(errors='replace')).hexdigest()[:6]}"
 
 
 def _languages_by_synset(table: Table) -> np.ndarray:
@@ -151,7 +151,7 @@ def _named_members(table: Table, number: int) -> list[tuple[str, int]]:
             yield language, member, _key(part.lexicon, part.units[member])
 
     name = table.ids[number]
-    words = [word for word in keyed(table.pivot) if name.startswith(f"{_readable(word[2])}.")]
+    words = [word for word in keyed(table.pivot) if name.startswith(f"{readable(word[2])}.")]
     others = [other for language in table.languages[1:] for other in keyed(language)]
     for attempt, word, other in product(range(_LIKELY_ATTEMPTS), words, others):
         if hashed_id(word[2], other[0], other[2], attempt) == name:

@@ -91,7 +91,7 @@ class ConceptReading:
 
 
 class ConceptReader:
-    min_probability = 0.01
+    min_probability = 0.02
     threshold = 0.2
 
     def __init__(self, part: DictionaryPart, scorer: ConceptScorer) -> None:

@@ -63,10 +63,10 @@ class Options:
 
     def mean_vectors(self, surfaces: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         """Average each word's concepts by their shares; zeros for a word that has none."""
-        options, owners, offsets = expand(self.offsets[surfaces], self.offsets[surfaces + 1])
+        options, _, offsets = expand(self.offsets[surfaces], self.offsets[surfaces + 1])
         concepts = self.concept[options]
         rows = vectors[concepts] * (np.exp(self.prior[options]) * (concepts > 0))[:, None]
         means = np.zeros((len(surfaces), vectors.shape[1]), np.float32)
-        filled = np.unique(owners)
+        filled = np.diff(offsets).nonzero()[0]
         means[filled] = np.add.reduceat(rows, offsets[filled])
         return means

@@ -4,7 +4,7 @@ Training uses `Surroundings` too, so the two cannot see a text differently.
 """
 
 import threading
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -68,29 +68,46 @@ class Surroundings(NamedTuple):
 
     @classmethod
     def of(
-        cls, sequence: UnitSequence, weights: np.ndarray, senses: np.ndarray, places: np.ndarray
+        cls,
+        sequence: UnitSequence,
+        places: np.ndarray,
+        weights: np.ndarray,
+        senses: np.ndarray,
+        rows: np.ndarray,
     ) -> "Surroundings":
-        """`weights` and `senses` have each unit's `topic_weights` and mean concept vector."""
+        """Each unit has one of `topic_weights`, and the row of its mean concept in `senses`."""
         is_word = sequence.surfaces != BOUNDARY_ID
         stops = ((weights > _MIN_CONTENT_WEIGHT) | ~is_word).nonzero()[0]
-        left, right = places - 1, places + 1
-        columns = [places, left, right, left - is_word[left], right + is_word[right]]
-        columns += [stops[stops.searchsorted(places) - 1], stops[stops.searchsorted(right)]]
+        neighbours = np.empty((NEIGHBOURS, len(places)), np.int64)
+        neighbours[:3] = places, left, right = places, places - 1, places + 1
+        neighbours[3:5] = left - is_word[left], right + is_word[right]
+        neighbours[5:] = stops[stops.searchsorted(places) - 1], stops[stops.searchsorted(right)]
 
+        # Boundaries weigh nothing, but with them no sentence is empty.
+        counted = ((weights > 0) | ~is_word).nonzero()[0]
         boundaries = (~is_word).nonzero()[0]
-        # The last column sums the squared weights, which give a topic its expected length.
-        parts = np.empty((len(weights), senses.shape[1] + 1), np.float32)
-        np.multiply(senses, weights[:, None], parts[:, :-1])
-        parts[:, -1] = weights * weights
-        own = np.add.reduceat(parts, boundaries[:-1])
-        sums, docs = own.copy(), sequence.docs[boundaries[:-1] + 1]
-        for distance, share in enumerate(NEARBY_SENTENCES, 1):
-            if len(earlier := (docs[distance:] == docs[:-distance]).nonzero()[0]):
-                sums[earlier] += share * own[earlier + distance]
-                sums[earlier + distance] += share * own[earlier]
-        sums = sums.take(boundaries.searchsorted(places) - 1, 0)
-        sums -= parts.take(places, 0)
-        return cls(np.array(columns).T, sums[:, :-1] / np.sqrt(sums[:, -1:] + 1))
+        parts = senses.take(rows.take(counted), 0)
+        parts *= weights.take(counted)[:, None]
+        docs, firsts = sequence.docs[boundaries[:-1] + 1], counted.searchsorted(boundaries[:-1])
+        sums = _with_nearby(np.add.reduceat(parts, firsts), docs)
+        # The sum of the squared weights gives a topic its expected length.
+        squares = _with_nearby(np.add.reduceat(weights * weights, boundaries[:-1]), docs)
+        sentences, own = boundaries.searchsorted(places) - 1, weights.take(places)
+        topics = sums.take(sentences, 0)
+        # Place 0 is a boundary, and stands for the units that are not counted.
+        topics -= parts.take(counted.searchsorted(places) * (own > 0), 0)
+        topics *= ((squares.take(sentences) - own * own + 1) ** -0.5)[:, None]
+        return cls(neighbours.T, topics)
+
+
+def _with_nearby(own: np.ndarray, docs: np.ndarray) -> np.ndarray:
+    """Add to each sentence's sum a share of its neighbours' in the same doc."""
+    sums = own.copy()
+    for distance, share in enumerate(NEARBY_SENTENCES, 1):
+        if len(earlier := (docs[distance:] == docs[:-distance]).nonzero()[0]):
+            sums[earlier] += share * own[earlier + distance]
+            sums[earlier + distance] += share * own[earlier]
+    return sums
 
 
 def topic_weights(options: Options) -> np.ndarray:
@@ -146,10 +163,10 @@ class Student:
         if slots.min() < 0:
             self._meet(sequence.surfaces[slots < 0])
             slots = self._slots.take(sequence.surfaces)
-        inputs, senses = self._inputs.take(slots, 0), self._senses.take(slots, 0)
+        inputs = self._inputs.take(slots, 0)
         inputs[sequence.capitals] += net.capital
         weights = self._topic_weights.take(sequence.surfaces)
-        neighbours, topics = Surroundings.of(sequence, weights, senses, places)
+        neighbours, topics = Surroundings.of(sequence, places, weights, self._senses, slots)
 
         near = NEIGHBOURS * self._width
         hidden = inputs.take(neighbours, 0).reshape(-1, near) @ net.hidden[:near]
@@ -157,7 +174,9 @@ class Student:
         hidden += net.hidden_bias
         contexts = np.maximum(hidden, 0, out=hidden) @ net.output[: hidden.shape[1]]
         contexts += topics @ net.output[hidden.shape[1] :]
-        contexts += net.own_weight * senses.take(places, 0)
+        own = self._senses.take(slots.take(places), 0)
+        own *= net.own_weight
+        contexts += own
         return contexts
 
     def _meet(self, surfaces: np.ndarray) -> None:
@@ -178,9 +197,10 @@ class Student:
 
 
 def _with_offsets(dictionary: Dictionary, weights: StudentWeights) -> np.ndarray:
-    numbers = np.array([dictionary.numbers.get(key, -1) for key in weights.offset_keys], int)
-    vectors, known = dictionary.vectors.copy(), numbers[numbers >= 0]
-    vectors[known] = (vectors[known] + weights.offsets[numbers >= 0].astype(np.int16)).clip(
+    rows = dict(zip(weights.offset_keys, range(len(weights.offset_keys)), strict=True))
+    found = np.fromiter(map(rows.get, dictionary.keys, repeat(-1)), int, len(dictionary.keys))
+    vectors, known = dictionary.vectors.copy(), (found >= 0).nonzero()[0]
+    vectors[known] = np.add(vectors[known], weights.offsets[found[known]], dtype=np.int16).clip(
         -127, 127
     )
     return vectors
