@@ -44,7 +44,7 @@ class TeacherSettings(Section):
 class StudentSettings(Section):
     # The width of a word's vector and of the hidden layer. Both cost time when tagging.
     width: int = 48
-    hidden: int = 192
+    hidden: int = 128
     # How many words the teacher labels, in English and in each other language.
     english_words: int = 3_000_000
     other_words: int = 450_000
@@ -54,7 +54,7 @@ class StudentSettings(Section):
     english_vectors: int = 36_000
     other_vectors: int = 12_000
     concept_offsets: int = 30_000
-    epochs: int = 2
+    epochs: int = 3
     batch_units: int = 1024
     learning_rate: float = 8e-3
     # More keeps the vectors of words and concepts that are seldom seen nearer to where they start.
@@ -63,8 +63,10 @@ class StudentSettings(Section):
     imitation: float = 0.008
     # How much a word that people tagged counts beside one that the teacher did.
     annotated_weight: float = 1.0
-    # How it weighs its evidence when it tags.
-    prior_power: float = 0.65
+    # How it weighs its evidence when it tags. Training makes too little of the topic where a
+    # word's senses are far apart, so more of it is added afterwards.
+    prior_power: float = 0.42
+    added_topic: float = 4.0
     temperature: float = 1.0
     seed: int = 0
 

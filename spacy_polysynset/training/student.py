@@ -139,12 +139,14 @@ class StudentTrainer:
         offsets = (
             np.rint(model.offsets.weight[1:].numpy() / VECTOR_STEP / _OFFSET_STEP) * _OFFSET_STEP
         )
+        output, dimensions = model.output.numpy().copy(), model.output.shape[1]
+        output[-dimensions:] += self.settings.added_topic * np.eye(dimensions, dtype=np.float32)
         weights = StudentWeights(
             from_senses=model.from_senses.numpy().copy(),
             capital=model.capital.numpy().copy(),
             hidden=model.hidden.weight.T.numpy().copy(),
             hidden_bias=model.hidden.bias.numpy().copy(),
-            output=model.output.numpy() / np.float32(temperature),
+            output=output / np.float32(temperature),
             own_weight=model.own_weight.item() / temperature,
             prior_power=self.settings.prior_power / temperature,
             offset_keys=[self.dictionary.keys[concept] for concept in self.offset_concepts],
