@@ -71,7 +71,7 @@ def _pruned(
 
 
 @torch.no_grad()
-def stored_vectors(teacher: Teacher, added: np.ndarray, is_common: np.ndarray) -> np.ndarray:
+def concept_vectors(teacher: Teacher, added: np.ndarray, is_common: np.ndarray) -> np.ndarray:
     """Return the vectors of the teacher's concepts, then of those with the features `added`."""
     known = torch.arange(len(teacher.features)).split(10_000)
     parts = [*map(teacher.concept_vectors, known), teacher.describe(torch.tensor(added).float())]

@@ -33,6 +33,7 @@ class Pupil:
         assert isinstance(part, DictionaryPart)
         self.language, self.lexicon = part.language, part.lexicon
         self.dictionary, self.meanings = part.dictionary, part.word_senses.meanings
+        self.senseless = part.word_senses.senseless
         self.options = Options.of(part.lexicon, part.word_senses, self.dictionary)
 
     @cached_property

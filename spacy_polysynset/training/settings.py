@@ -1,4 +1,4 @@
-"""The settings of training: the sections of configs/readers.cfg."""
+"""The settings of training: the sections of configs/training.cfg."""
 
 from pydantic import Field
 

@@ -19,7 +19,7 @@ from spacy_polysynset.training.annotated import DICTIONARY, MASC, SEMCOR
 from spacy_polysynset.training.base import base_contents, base_meta
 from spacy_polysynset.training.bundling import BUILD_WORK, BUILT, built_table
 from spacy_polysynset.training.carried import carried_text, foreign_lessons
-from spacy_polysynset.training.encoder_file import space_name, stored_vectors, write_encoder
+from spacy_polysynset.training.encoder_file import concept_vectors, space_name, write_encoder
 from spacy_polysynset.training.exercises import Exercises, Pupil
 from spacy_polysynset.training.fitting import load_weights
 from spacy_polysynset.training.labelling import choose_passages, label
@@ -44,7 +44,7 @@ _LABELLED_AT_ONCE = 150_000
 _BASE_FILE = f"base/{TABLE_FILE}"
 # These settings of a student apply when it tags, or else show in what it is given to learn from.
 _NOT_LEARNING = {
-    *("prior_power", "temperature", "english_vectors", "other_vectors"),
+    *("prior_power", "added_topic", "temperature", "english_vectors", "other_vectors"),
     *("english_words", "other_words", "carried_words", "annotated_weight"),
 }
 
@@ -73,7 +73,7 @@ def make_base(sources: Sources) -> None:
     added = added_features(teacher.features.numpy(), sources.concept_glosses, own)
     meanings = Pupil(table.part("en")).meanings
     is_common = np.bincount(meanings.concept, meanings.weight, len(table.ids)) > 2
-    dictionary = replace(table.dictionary, vectors=stored_vectors(teacher, added, is_common))
+    dictionary = replace(table.dictionary, vectors=concept_vectors(teacher, added, is_common))
     student = student_entries(SHARED, untrained_student(sources.settings.student, dictionary), {})
     space = space_name(dictionary.vectors)
     encoder = sources.records.renew(ENCODER_FILE, sources.teacher_inputs)
@@ -121,9 +121,7 @@ def train_shared_student(sources: Sources) -> None:
     for language in sources.settings.data.languages[1:]:
         pupil = Pupil(table.part(language))
         exercises += _labelled(sources, pupil)
-        text = carried_text(
-            sources.work / BUILD_WORK, language, settings.carried_words, settings.seed
-        )
+        text = carried_text(sources.work / BUILD_WORK, pupil, settings.carried_words, settings.seed)
         exercises.append(Exercises(pupil, text, _CARRIED_POWER, _CARRIED_WEIGHT))
     _train_student(sources, table, SHARED, exercises, settings.other_vectors, sources.work / BUILT)
 
@@ -134,12 +132,9 @@ def teach_translations(sources: Sources) -> None:
     english = _english_lessons(sources, teacher)
     cutter, lessons = PieceCutter(teacher.transformer.tokenizer_json), []
     for language in sources.settings.data.languages[1:]:
-        text = carried_text(
-            sources.work / BUILD_WORK, language, settings.carried_words, settings.seed
-        )
-        lessons += foreign_lessons(
-            text, Pupil(table.part(language)), sources.english.wordnet, cutter
-        )
+        pupil = Pupil(table.part(language))
+        text = carried_text(sources.work / BUILD_WORK, pupil, settings.carried_words, settings.seed)
+        lessons += foreign_lessons(text, pupil, sources.english.wordnet, cutter)
     # Some English, so that it is not forgotten.
     lessons += english[:: max(4 * len(english) // (len(lessons) + 1), 1)]
     epochs, inputs = [np.arange(len(lessons))], (sources.teacher_inputs, *lessons)
@@ -225,6 +220,8 @@ def _train_student(
     inputs = learning, *map(_exercise_inputs, exercises)
     checkpoint = sources.records.resume(f"{name}-student.safetensors", inputs)
     trainer = StudentTrainer(settings, table.dictionary, exercises, words)
+    if name == SHARED:
+        trainer.start_from(table.stored.student("en")[0])
     trainer.train(checkpoint)
     _write_with(table, student_entries(name, *trainer.weights()), folder)
 

@@ -86,6 +86,24 @@ class StudentTrainer:
         sizes = sum(map(len, self.keys.values())), len(self.offset_concepts)
         self.model = StudentModel(self.settings, *sizes, self.dictionary.vectors.shape[1])
 
+    @torch.no_grad()
+    def start_from(self, other: StudentWeights) -> None:
+        """Begin with what another student, of the same settings, knows of concepts and topics."""
+        model, temperature = self.model, self.settings.temperature
+        output, dimensions = other.output * temperature, other.output.shape[1]
+        output[-dimensions:] -= self.settings.added_topic * np.eye(dimensions)
+        rows = self.offset_rows[[self.dictionary.numbers[key] for key in other.offset_keys]]
+        model.offsets.weight[rows[rows > 0]] = torch.tensor(other.offsets[rows > 0]) * VECTOR_STEP
+        for parameter, value in [
+            (model.from_senses, other.from_senses),
+            (model.capital, other.capital),
+            (model.hidden.weight, other.hidden.T),
+            (model.hidden.bias, other.hidden_bias),
+            (model.output, output),
+            (model.own_weight, other.own_weight * temperature),
+        ]:
+            parameter.copy_(torch.tensor(value))
+
     def train(self, checkpoint: Path) -> None:
         settings, model = self.settings, self.model
         rng, batches = np.random.default_rng(settings.seed), []

@@ -131,10 +131,9 @@ def test_the_english_student_has_learned_to_read_context(work, pipeline):
 
 
 def test_the_carried_tags_tell_a_french_words_senses_apart(work):
-    text, keys = (
-        carried_text(work / ".table.work", "fr", 10_000, 0),
-        Table(work / "table").dictionary.keys,
-    )
+    table = Table(work / "table")
+    text = carried_text(work / ".table.work", Pupil(table.part("fr")), 10_000, 0)
+    keys = table.dictionary.keys
     passages = (text.tokens == 0).cumsum()
 
     def passages_with(form):

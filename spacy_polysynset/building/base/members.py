@@ -19,6 +19,7 @@ from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset.building.base.draft import Draft, heaviest
 from spacy_polysynset.building.settings import BaseSettings
 from spacy_polysynset.table.dictionary import Dictionary
+from spacy_polysynset.tagging.readers.options import NAME_SHARE
 
 
 @dataclass(frozen=True)
@@ -103,10 +104,13 @@ def carry(
     member_count = np.bincount(member, count)[member]
     of_word = member_count / np.bincount(unit, count)[unit]
     lemmas = pair_keys(pivot.lexicon.unit_of[source], draft.lexicon.unit_of[surface])
+    is_content = np.pad(
+        draft.lexicon.is_content, (0, len(draft.lexicon.phrases)), constant_values=True
+    )
     is_sure = has_pos & (np.minimum(of_word, of_concept) >= CARRY.sure_share)
     is_found = (find(translations, lemmas) >= 0) & (share >= CARRY.pair_share)
     is_found &= (member_count >= settings.min_new_count - 1.5) & (of_word >= CARRY.word_share)
-    is_found &= ((fit >= CARRY.unknown_fit) | is_sure) & draft.lexicon.is_content[unit]
+    is_found &= ((fit >= CARRY.unknown_fit) | is_sure) & is_content[unit]
     if settings.revise:
         unknown = np.flatnonzero(is_found & (fit == CARRY.unknown_fit))
         is_found[unknown] = (of_concept[unknown] >= CARRY.unknown_share) & [
@@ -121,7 +125,7 @@ def carry(
 
 
 def _is_own_word(word: str, translated: str) -> bool:
-    """Whether a word that no dictionary has looks like a lemma, and not like text left as it was."""
+    """Whether a word that no dictionary has looks like a lemma, and not like copied text."""
     is_copy = word.lower() == translated.lower() and translated.islower()
     return not (is_copy or _NO_LEMMA.search(word))
 

@@ -84,7 +84,7 @@ def _inherited(stock: Stock, drafts: Mapping[str, Draft], previous: Table) -> di
 
 
 def _namesakes(previous: Table, language: str, columns: dict[str, int]) -> csr_array:
-    """Mark the word that each old ID was named after, or else its commonest. An heir must have it."""
+    """Mark the word that each old ID was named after, or else its commonest word."""
     part, rows = previous.part(language), []
     for number, name in enumerate(previous.ids):
         words = [normalise(part.name(member)) for member in part.by_synset[number].tolist()]

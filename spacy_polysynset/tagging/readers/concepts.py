@@ -126,13 +126,10 @@ class ConceptReader:
         options = self.scorer.options
         if text.lemmas is not None:
             lemmas = self.part.word_senses.meanings.unit[options.meaning[ranking.options]]
-            ranking = ranking.plus(
-                _LEMMA_ODDS
-                * (
-                    (lemmas == given[places][ranking.owners])
-                    | (options.concept[ranking.options] == 0)
-                )
-            )
+            is_sense = options.concept[ranking.options] > 0
+            is_given = (lemmas == given[places][ranking.owners]) & is_sense
+            is_known = np.bincount(ranking.owners, is_given)[ranking.owners] > 0
+            ranking = ranking.plus(-_LEMMA_ODDS * (is_known & is_sense & ~is_given))
         if text.pos is not None:
             named = np.where(is_word, text.pos.take(units.start), -1)[places][ranking.owners]
             ranking = ranking.plus(
