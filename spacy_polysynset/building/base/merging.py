@@ -18,12 +18,14 @@ class MergeParameters:
     """Lower values give coarser synsets: languages agree more often, and an ID says less."""
 
     # The cosine of two concepts' vectors. It keeps homonyms apart, however they translate.
-    min_nearness: float = 0.55
+    min_nearness: float = 0.58
     # And this much more, where WordNet files them under different classes.
     other_class: float = 0.08
     # The mean overlap of their words, over the languages that have both.
-    min_overlap: float = 0.3
-    min_sum: float = 1.08
+    min_overlap: float = 0.22
+    min_sum: float = 1.0
+    # The word that the two have in common, in any language, needs this share of each one's uses.
+    min_word_share: float = 0.1
     # Counted as languages with no overlap, so that one shared word proves little.
     doubt: float = 0.7
 
@@ -36,8 +38,7 @@ def choose_leaders(
 ) -> np.ndarray:
     """Return the concept whose synset each one joins. The first draft is the pivot's."""
     own, size = drafts[0].meanings, len(dictionary.keys)
-    later, row, _ = expand(np.arange(len(own.unit)) + 1, own.unit.searchsorted(own.unit, "right"))
-    first, second = key_pairs(np.unique(pair_keys(own.concept[row], own.concept[later])))
+    first, second = key_pairs(np.unique(np.concatenate([*map(_concept_pairs, drafts)])))
     directions, classes = (
         unit_rows(dictionary.vectors),
         np.unique(categories, return_inverse=True)[1],
@@ -59,6 +60,14 @@ def choose_leaders(
         if leaders[leader] == leader and leaders[concept] == concept:
             leaders[concept] = leader
     return leaders
+
+
+def _concept_pairs(draft: Draft) -> np.ndarray:
+    """Return the keys of the pairs of concepts that one word stands for."""
+    own = draft.meanings
+    own = own.take(shares_within(own.concept, own.weight) >= MERGE.min_word_share)
+    later, row, _ = expand(np.arange(len(own.unit)) + 1, own.unit.searchsorted(own.unit, "right"))
+    return pair_keys(own.concept[row], own.concept[later])
 
 
 def _overlap(
