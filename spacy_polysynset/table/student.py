@@ -27,6 +27,8 @@ class StudentWeights:
     # What the student adds to the vectors of the commoner concepts.
     offset_keys: list[str]
     offsets: np.ndarray
+    # Scores are divided by this, so that probabilities mean what they say.
+    temperature: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ class Tagger:
             places = Places.of(text.docs).take(units.start)
             sought = self._synsets[senses.options], places.take(senses.owners)
             odds = [other.synset_odds(*sought) for other in translations]
-            senses = senses.plus(np.log1p(odds).sum(axis=0))
+            senses = senses.plus(self.reader.translation_weight * np.log1p(odds).sum(axis=0))
         senses = senses.softmax()
         if min_probability:
             senses = senses.where(senses.scores >= min_probability)

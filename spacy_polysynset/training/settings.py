@@ -34,8 +34,8 @@ class TeacherSettings(Section):
     learning_rate: float = 2e-4
     # The size of the encoder's vocabulary, and how it weighs its evidence when it tags.
     pieces: int = 76_000
-    prior_power: float = 0.65
-    temperature: float = 1.0
+    prior_power: float = 0.42
+    temperature: float = 2.0
     # How many words of each other language it reads later, with the tags carried into them.
     carried_words: int = 22_000
     seed: int = 0
@@ -65,9 +65,11 @@ class StudentSettings(Section):
     annotated_weight: float = 1.0
     # How it weighs its evidence when it tags. Training makes too little of the topic where a
     # word's senses are far apart, so more of it is added afterwards.
-    prior_power: float = 0.42
-    added_topic: float = 4.0
-    temperature: float = 1.0
+    english_power: float = 0.42
+    other_power: float = 0.3
+    english_topic: float = 4.0
+    other_topic: float = 8.0
+    temperature: float = 2.0
     seed: int = 0
 
 

@@ -44,7 +44,8 @@ _LABELLED_AT_ONCE = 150_000
 _BASE_FILE = f"base/{TABLE_FILE}"
 # These settings of a student apply when it tags, or else show in what it is given to learn from.
 _NOT_LEARNING = {
-    *("prior_power", "added_topic", "temperature", "english_vectors", "other_vectors"),
+    *("english_power", "other_power", "english_topic", "other_topic", "temperature"),
+    *("english_vectors", "other_vectors"),
     *("english_words", "other_words", "carried_words", "annotated_weight"),
 }
 

@@ -88,10 +88,10 @@ class StudentTrainer:
 
     @torch.no_grad()
     def start_from(self, other: StudentWeights) -> None:
-        """Begin with what another student, of the same settings, knows of concepts and topics."""
-        model, temperature = self.model, self.settings.temperature
-        output, dimensions = other.output * temperature, other.output.shape[1]
-        output[-dimensions:] -= self.settings.added_topic * np.eye(dimensions)
+        """Begin with what the English student knows of concepts and topics."""
+        model, settings = self.model, self.settings
+        output, dimensions = other.output.copy(), other.output.shape[1]
+        output[-dimensions:] -= settings.english_topic * np.eye(dimensions)
         rows = self.offset_rows[[self.dictionary.numbers[key] for key in other.offset_keys]]
         model.offsets.weight[rows[rows > 0]] = torch.tensor(other.offsets[rows > 0]) * VECTOR_STEP
         for parameter, value in [
@@ -100,7 +100,7 @@ class StudentTrainer:
             (model.hidden.weight, other.hidden.T),
             (model.hidden.bias, other.hidden_bias),
             (model.output, output),
-            (model.own_weight, other.own_weight * temperature),
+            (model.own_weight, other.own_weight),
         ]:
             parameter.copy_(torch.tensor(value))
 
@@ -153,20 +153,23 @@ class StudentTrainer:
 
     @torch.no_grad()
     def weights(self) -> tuple[StudentWeights, dict[str, WordVectors]]:
-        model, temperature = self.model, self.settings.temperature
+        model, settings = self.model, self.settings
         offsets = (
             np.rint(model.offsets.weight[1:].numpy() / VECTOR_STEP / _OFFSET_STEP) * _OFFSET_STEP
         )
         output, dimensions = model.output.numpy().copy(), model.output.shape[1]
-        output[-dimensions:] += self.settings.added_topic * np.eye(dimensions, dtype=np.float32)
+        is_english = "en" in self.keys
+        topic = settings.english_topic if is_english else settings.other_topic
+        output[-dimensions:] += topic * np.eye(dimensions, dtype=np.float32)
         weights = StudentWeights(
             from_senses=model.from_senses.numpy().copy(),
             capital=model.capital.numpy().copy(),
             hidden=model.hidden.weight.T.numpy().copy(),
             hidden_bias=model.hidden.bias.numpy().copy(),
-            output=output / np.float32(temperature),
-            own_weight=model.own_weight.item() / temperature,
-            prior_power=self.settings.prior_power / temperature,
+            output=output,
+            own_weight=model.own_weight.item(),
+            prior_power=settings.english_power if is_english else settings.other_power,
+            temperature=settings.temperature,
             offset_keys=[self.dictionary.keys[concept] for concept in self.offset_concepts],
             offsets=offsets.clip(-127, 127).astype(np.int8),
         )

@@ -12,7 +12,7 @@ from spacy_polysynset.tagging.readers.options import Options
 from spacy_polysynset.tagging.readers.protocol import Reader
 from spacy_polysynset.tagging.readers.scoring import ConceptScorer
 from spacy_polysynset.tagging.readers.student import Student
-from spacy_polysynset.tagging.readers.teacher import ENCODER_FILE, TeacherNetwork
+from spacy_polysynset.tagging.readers.teacher import ENCODER_FILE, TeacherNetwork, Together
 
 
 def choose_reader(
@@ -34,9 +34,9 @@ def concept_scorer(
     options = Options.of(part.lexicon, part.word_senses, dictionary)
     if not context:
         return ConceptScorer(options, None)
+    student = Student(*table.stored.student(part.language), part.lexicon, options, dictionary)
     if not encoder:
-        weights, words = table.stored.student(part.language)
-        return ConceptScorer(options, Student(weights, words, part.lexicon, options, dictionary))
+        return ConceptScorer(options, student)
     file = (BUNDLED if encoder is True else Path(encoder)) / ENCODER_FILE
     if not file.is_file():
         raise TableError(
@@ -48,4 +48,4 @@ def concept_scorer(
             f"{file} was not trained with this table's base. Build the table again on the present "
             'base, or give the folder of its own encoder, as config={"encoder": "folder"}.'
         )
-    return ConceptScorer(options, teacher)
+    return ConceptScorer(options, Together(teacher, student))

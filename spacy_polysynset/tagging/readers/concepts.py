@@ -93,6 +93,7 @@ class ConceptReading:
 class ConceptReader:
     min_probability = 0.02
     threshold = 0.2
+    translation_weight = 0.25
 
     def __init__(self, part: DictionaryPart, scorer: ConceptScorer) -> None:
         self.part, self.scorer = part, scorer
@@ -124,6 +125,8 @@ class ConceptReader:
         sequence = UnitSequence(surfaces, cases == TITLE, text.docs.take(units.start), written)
         ranking = self.scorer.score(sequence, places, cases.take(places) == LOWER)
         options = self.scorer.options
+        if network := self.scorer.network:
+            np.divide(ranking.scores, network.temperature, ranking.scores)
         if text.lemmas is not None:
             lemmas = self.part.word_senses.meanings.unit[options.meaning[ranking.options]]
             is_sense = options.concept[ranking.options] > 0

@@ -68,6 +68,7 @@ class EncoderReader:
     reads_text = True
     min_probability = LinearReader.min_probability
     threshold = LinearReader.threshold
+    translation_weight = LinearReader.translation_weight
 
     def __init__(self, part: LanguagePart, encoder: WordEncoder) -> None:
         self._linear, self._encoder = LinearReader(part), encoder

@@ -67,6 +67,7 @@ class LinearReader:
     reads_text = False
     min_probability = 0.0
     threshold = 0.5
+    translation_weight = 1.0
 
     def __init__(self, part: LanguagePart, use_context: bool = True) -> None:
         self._part = part

@@ -41,6 +41,8 @@ class Reader(Protocol):
     # The probabilities below which a sense is not worth listing, and the pipe abstains by default.
     min_probability: float
     threshold: float
+    # How far the words of a translation are believed beside this reader.
+    translation_weight: float
 
     def read(
         self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_

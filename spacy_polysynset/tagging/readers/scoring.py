@@ -25,6 +25,8 @@ class Network(Protocol):
     # Each concept's vector, and how far a prior is believed beside it.
     vectors: np.ndarray
     prior_power: float
+    # What its log-odds must be divided by to give calibrated probabilities.
+    temperature: float
 
     def read(self, sequence: UnitSequence, places: np.ndarray) -> np.ndarray:
         """Return the context vector of the units at `places`."""
@@ -43,7 +45,7 @@ class ConceptScorer:
         ranking = priors(self.options, sequence, places, is_lower)
         sizes = np.diff(ranking.offsets)
         has_rivals = sizes > 1
-        if self.network is None or not has_rivals.any():
+        if self.network is None or not np.count_nonzero(has_rivals):
             return ranking
         with one_blas_thread:
             contexts = self.network.read(sequence, places[has_rivals])

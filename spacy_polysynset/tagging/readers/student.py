@@ -138,7 +138,7 @@ class Student:
         dictionary: Dictionary,
     ) -> None:
         self._arguments = weights, words, lexicon, options, dictionary
-        self.prior_power = weights.prior_power
+        self.prior_power, self.temperature = weights.prior_power, weights.temperature
         self.vectors = _with_offsets(dictionary, weights)
         self._weights, self._lexicon, self._options = weights, lexicon, options
         self._concept_vectors, self._topic_weights = dictionary.vectors, topic_weights(options)

@@ -13,10 +13,11 @@ from spacy_polysynset._shared.archive import Archive
 from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, Units
 from spacy_polysynset.tagging.readers.runner import PieceCutter, Runner, mean_vectors
-from spacy_polysynset.tagging.readers.student import UnitSequence
+from spacy_polysynset.tagging.readers.student import Student, UnitSequence
 
 ENCODER_FILE = "encoder.zip"
 CONTEXT_LENGTH = 16
+_STUDENT_SHARE = 0.33
 # Sentences of one doc are read together up to the first length, and one is cut past the second.
 _PASSAGE_UNITS, _LONGEST_PASSAGE = 48, 80
 _INNER_SPACE = re.compile("(?<=[\u3040-\u9fff'’-]) | (?=-)")
@@ -52,9 +53,8 @@ class TeacherNetwork:
     reads_text = True
 
     def __init__(self, file: Path, vectors: np.ndarray, threads: int = 1) -> None:
-        self.space, power, temperature, self._cutter, self._runner = load_teacher(file, threads)
-        self.vectors, self.prior_power = vectors, power / temperature
-        self._length = CONTEXT_LENGTH / temperature
+        self.space, power, self.temperature, self._cutter, self._runner = load_teacher(file, threads)
+        self.vectors, self.prior_power = vectors, power
 
     def read(self, sequence: UnitSequence, places: np.ndarray) -> np.ndarray:
         assert sequence.written is not None
@@ -69,7 +69,21 @@ class TeacherNetwork:
         for number, vectors in self._runner.run([passage.values for passage in passages]):
             (own, units), offsets = wanted[number], passages[number].offsets
             found[own] = mean_vectors(vectors, offsets[units], offsets[units + 1])
-        return self._length * unit_rows(found)
+        return CONTEXT_LENGTH * unit_rows(found)
+
+
+class Together:
+    """The teacher, with some of the student's view, which costs little and knows topics better."""
+
+    reads_text = True
+
+    def __init__(self, teacher: TeacherNetwork, student: Student) -> None:
+        self._teacher, self._student, self.vectors = teacher, student, student.vectors
+        self.prior_power, self.temperature = teacher.prior_power, teacher.temperature
+
+    def read(self, sequence: UnitSequence, places: np.ndarray) -> np.ndarray:
+        own = (1 - _STUDENT_SHARE) * self._teacher.read(sequence, places)
+        return own + _STUDENT_SHARE * self._student.read(sequence, places)
 
 
 def written_units(tokens: list[str], units: Units) -> list[str]:
