@@ -12,8 +12,6 @@ from spacy_polysynset.tagging.parallel import Places, Translation
 from spacy_polysynset.tagging.readers.protocol import Reader, Reading
 from spacy_polysynset.tagging.text import RunningText
 
-# A word that most likely has no sense, such as an auxiliary, gets no candidates.
-_MIN_SENSE_PROBABILITY = 0.1
 # The log-odds that a concept gains where a translation has one of its words in the same place.
 _LISTED_WEIGHT = 0.9
 
@@ -62,14 +60,17 @@ class Tagger:
             senses = senses.plus(self.reader.translation_weight * np.log1p(odds).sum(axis=0))
         senses = senses.softmax()
         if min_probability:
-            senses = senses.where(senses.scores >= min_probability)
+            # However many senses a word has, its best has at least an even share.
+            even = 0.99 / (senses.offsets[1:] - senses.offsets[:-1])
+            senses = senses.where(
+                senses.scores >= even.clip(max=min_probability).take(senses.owners)
+            )
         senses = senses.best_first()
         best = senses.options[senses.offsets[:-1]]
         is_sense = self._is_sense[senses.options]
         if np.count_nonzero(is_sense) < len(is_sense):
-            is_tagged = (
-                np.bincount(senses.owners, senses.scores * is_sense) > _MIN_SENSE_PROBABILITY
-            )
+            senseless = np.bincount(senses.owners, senses.scores * ~is_sense)
+            is_tagged = 1 - senseless > self.reader.min_sense_probability
             senses = senses.where(is_sense & is_tagged[senses.owners])
             best[is_tagged] = senses.options[senses.offsets[:-1][is_tagged]]
         return Tagging(units, senses, best, reading, translations, places)

@@ -22,7 +22,12 @@ from spacy_polysynset.building.base.new_senses import (
     without_copies,
 )
 from spacy_polysynset.building.base.stock import Stock
-from spacy_polysynset.building.base.storing import earlier_uses, stored_language, word_pairs
+from spacy_polysynset.building.base.storing import (
+    earlier_uses,
+    expected_uses,
+    stored_language,
+    word_pairs,
+)
 from spacy_polysynset.building.base.unlisted_senses import add_unlisted, as_rivals, with_contrasts
 from spacy_polysynset.building.base.vocabulary import join_vocabulary
 from spacy_polysynset.building.base.wordnets import with_wordnets, wordnet_language
@@ -260,6 +265,8 @@ class Extension:
 
     def _entries(self, uses: dict[str, tuple[Tally, Tally]], keeps_counts: bool) -> dict[str, Any]:
         ids, dictionary = self.stock.ids, self.stock.dictionary
+        if self.settings.revise:
+            uses = {k: expected_uses(draft, dictionary) for k, draft in self.drafts.items()}
         languages = {
             language: stored_language(draft, dictionary, *uses.get(language, ()))
             for language, draft in self.drafts.items()

@@ -35,6 +35,8 @@ def with_grammar(draft: Draft, side: Side, links: Tally, uses: Tally, is_open: n
     was_grammar = draft.senses.senseless > _SOMETIMES
     is_function = np.r_[~lexicon.is_content, was_grammar[words:]]
     is_suspect = is_function | was_grammar | np.pad(side.is_stop, (0, size - words))
+    # A Chinese character by itself is often a piece of a name, or of a word that the table lacks.
+    is_suspect[:words] |= [len(word) == 1 and word >= "\u3400" for word in lexicon.words]
     # A suspect's unlinked uses count against it. Others lack a sense only if the pivot does.
     expected = np.where(is_suspect, np.maximum(_USUALLY_LINKED * total, linked), linked)
     share = 1 - (with_sense + 1) / (expected + 1)

@@ -53,6 +53,13 @@ def stored_language(
     return DictionaryLanguage(draft.lexicon, draft.senses, draft.pairs, counts, draft.listed)
 
 
+def expected_uses(draft: Draft, dictionary: Dictionary) -> tuple[Tally, Tally]:
+    """Return the tallies for `stored_language` of a general table, whose counts are its weights."""
+    own = draft.meanings
+    tags = Tally.of(pair_keys(own.unit, dictionary.synsets[own.concept]), own.weight)
+    return tags, Tally.of(own.unit, np.c_[own.weight, own.weight])
+
+
 def earlier_uses(draft: Draft, base: Table | None) -> tuple[Tally, Tally]:
     """Return a base's own counts as the tallies for `stored_language`; without one, none."""
     if base is None or draft.language not in base.languages:

@@ -23,6 +23,9 @@ _POS_ODDS[NAME, 1:4] = _DOUBTED
 _POS_ODDS[[AUXILIARY, FUNCTION], :5] = _WRONG
 # What the concepts of a pipeline's lemma gain over those of the form's other lemmas.
 _LEMMA_ODDS = 4.0
+# What "no sense" gains for a word with a capital, and for a grammatical one; the latter more, the
+# more often it is grammar. The networks' priors are too flat to say so.
+_NAME_ODDS, _GRAMMAR_ODDS, _GRAMMAR_POWER = 1.0, 1.0, 0.6
 # Rarer senses are translated by their synset's words alone.
 _MIN_TRANSLATED = 0.01
 # How many links the concepts' own words are worth beside those of the very word.
@@ -92,6 +95,7 @@ class ConceptReading:
 
 class ConceptReader:
     min_probability = 0.02
+    min_sense_probability = 0.5
     threshold = 0.2
     translation_weight = 0.25
 
@@ -105,40 +109,45 @@ class ConceptReader:
         members = part.meaning_members[options.meaning] * (options.concept > 0)
         self.members = members[self.starts_member][self.starts_member.cumsum() - 1]
         self._pos_columns = np.r_[5, dictionary.pos[1:] % 5]
+        shares = part.word_senses.senseless[self._has_options].clip(0.5, 0.99)
+        is_grammar = options.may_lack_sense[self._has_options, 0]
+        self._senseless_odds = np.zeros(len(options.concept), np.float32)
+        self._senseless_odds[options.offsets[:-1][self._has_options]] = np.where(
+            is_grammar, _GRAMMAR_ODDS + _GRAMMAR_POWER * np.log(shares / (1 - shares)), _NAME_ODDS
+        )
 
     def read(
         self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
     ) -> tuple[Units, ConceptReading]:
         surfaces, cases = units.surfaces(text.words), text.cases.take(units.start)
-        is_word = units.end - units.start == 1
         if text.lemmas is not None:
-            given = np.where(is_word, text.lemmas.take(units.start), surfaces)
+            lemmas = np.where(units.end - units.start == 1, text.lemmas.take(units.start), surfaces)
             # A pipeline's lemma for a function word ("its" to "it") would only add wrong senses.
-            is_new = (
-                ~self._has_options[surfaces]
-                & self._may_be_form(surfaces)
-                & self._has_options[given]
-            )
-            surfaces = np.where(is_new, given, surfaces)
+            is_form = ~self._has_options[surfaces] & self._may_be_form(surfaces)
+            surfaces = np.where(is_form & self._has_options[lemmas], lemmas, surfaces)
         places = (self._has_options.take(surfaces) & wanted).nonzero()[0]
         written = written_units(text.written.tolist(), units) if text.written is not None else None
         sequence = UnitSequence(surfaces, cases == TITLE, text.docs.take(units.start), written)
         ranking = self.scorer.score(sequence, places, cases.take(places) == LOWER)
-        options = self.scorer.options
+        scores, units = ranking.scores, units.take(places)
         if network := self.scorer.network:
-            np.divide(ranking.scores, network.temperature, ranking.scores)
+            scores /= network.temperature
+            scores += self._senseless_odds.take(ranking.options)
         if text.lemmas is not None:
-            lemmas = self.part.word_senses.meanings.unit[options.meaning[ranking.options]]
-            is_sense = options.concept[ranking.options] > 0
-            is_given = (lemmas == given[places][ranking.owners]) & is_sense
-            is_known = np.bincount(ranking.owners, is_given)[ranking.owners] > 0
-            ranking = ranking.plus(-_LEMMA_ODDS * (is_known & is_sense & ~is_given))
+            scores += self._lemma_odds(ranking, lemmas[places])
         if text.pos is not None:
-            named = np.where(is_word, text.pos.take(units.start), -1)[places][ranking.owners]
-            ranking = ranking.plus(
-                _POS_ODDS[named, self._pos_columns[options.concept[ranking.options]]]
-            )
-        return units.take(places), ConceptReading(self, ranking.softmax())
+            named = np.where(units.end - units.start == 1, text.pos.take(units.start), -1)
+            concepts = self.scorer.options.concept[ranking.options]
+            scores += _POS_ODDS[named[ranking.owners], self._pos_columns[concepts]]
+        return units, ConceptReading(self, ranking.softmax())
+
+    def _lemma_odds(self, ranking: Ranking, lemmas: np.ndarray) -> np.ndarray:
+        """Where a pipeline has named one of a form's lemmas, count against the others."""
+        options, meanings = self.scorer.options, self.part.word_senses.meanings
+        is_sense = options.concept[ranking.options] > 0
+        is_named = meanings.unit[options.meaning[ranking.options]] == lemmas[ranking.owners]
+        has_named = np.bincount(ranking.owners, is_named & is_sense)[ranking.owners] > 0
+        return -_LEMMA_ODDS * (has_named & is_sense & ~is_named)
 
     def _may_be_form(self, surfaces: np.ndarray) -> np.ndarray:
         return (self.part.word_senses.senseless[surfaces] < 1) | (surfaces == UNKNOWN_ID)

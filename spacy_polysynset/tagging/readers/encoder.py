@@ -67,6 +67,7 @@ class EncoderReading:
 class EncoderReader:
     reads_text = True
     min_probability = LinearReader.min_probability
+    min_sense_probability = LinearReader.min_sense_probability
     threshold = LinearReader.threshold
     translation_weight = LinearReader.translation_weight
 

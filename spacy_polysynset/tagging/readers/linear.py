@@ -66,6 +66,7 @@ class LinearReader:
 
     reads_text = False
     min_probability = 0.0
+    min_sense_probability = 0.1
     threshold = 0.5
     translation_weight = 1.0
 

@@ -38,8 +38,10 @@ class Reader(Protocol):
 
     # Whether it needs `RunningText.written`, which takes time to fill.
     reads_text: bool
-    # The probabilities below which a sense is not worth listing, and the pipe abstains by default.
+    # The probabilities below which a sense is not worth listing; a word, such as an auxiliary,
+    # is taken to have none; and the pipe abstains by default.
     min_probability: float
+    min_sense_probability: float
     threshold: float
     # How far the words of a translation are believed beside this reader.
     translation_weight: float

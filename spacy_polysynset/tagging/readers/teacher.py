@@ -53,7 +53,9 @@ class TeacherNetwork:
     reads_text = True
 
     def __init__(self, file: Path, vectors: np.ndarray, threads: int = 1) -> None:
-        self.space, power, self.temperature, self._cutter, self._runner = load_teacher(file, threads)
+        self.space, power, self.temperature, self._cutter, self._runner = load_teacher(
+            file, threads
+        )
         self.vectors, self.prior_power = vectors, power
 
     def read(self, sequence: UnitSequence, places: np.ndarray) -> np.ndarray:
