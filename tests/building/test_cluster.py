@@ -21,6 +21,8 @@ dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
+GLOSSARY = CORPUS.with_name("glossary.csv")
+BASE = Path(__file__).parents[1] / "data" / "format-3-dictionary"
 # Dask's own command, kept from any address but loopback.
 DASK = """
 import sys
@@ -92,9 +94,11 @@ def run(*arguments):
     return result.stdout
 
 
-def test_the_table_and_concordance_equal_the_local_ones(cluster, tmp_path, small_shards):
-    run("build", CORPUS, "-o", tmp_path / "here" / "table")
-    run("build", CORPUS, "-o", tmp_path / "there" / "table", "--scheduler", cluster.address)
+@pytest.mark.parametrize("options", [[], ["--base", BASE, "--glossary", GLOSSARY]])
+def test_the_table_and_concordance_equal_the_local_ones(cluster, tmp_path, small_shards, options):
+    command = "build", CORPUS, *options, "-o"
+    run(*command, tmp_path / "here" / "table")
+    run(*command, tmp_path / "there" / "table", "--scheduler", cluster.address)
     here, there = (
         {path.name: path.read_bytes() for path in (tmp_path / name).rglob("*") if path.is_file()}
         for name in ("here", "there")

@@ -10,6 +10,10 @@ from spacy_polysynset.concordance import Concordance
 
 FORMAT_1 = Path(__file__).parent.parent / "data" / "format-1"
 FORMAT_2 = FORMAT_1.with_name("format-2")
+FORMAT_3, WITH_DICTIONARY = (
+    FORMAT_1.with_name("format-3"),
+    FORMAT_1.with_name("format-3-dictionary"),
+)
 
 
 def test_a_table_of_format_1_has_all_its_synsets():
@@ -55,3 +59,30 @@ def test_a_table_of_format_2_has_all_its_synsets_and_tags_as_it_did():
     pipe.tag_parallel(doc, {"fr": "Nous voyons la banque."})
     assert doc[3]._.polysynset == "bank.dd400f"
     assert doc[3]._.polysynset_score > 0.9
+
+
+def test_a_table_of_format_3_has_all_its_synsets_and_tags_as_it_did(pipeline):
+    table = Table(FORMAT_3)
+    assert (table.meta["format"], len(list(table.values()))) == (3, 56)
+    assert table["bank.9bbb5f"].counts == {
+        "en": {"bank": 11},
+        "de": {"Ufer": 11},
+        "fr": {"rive": 11},
+    }
+    phrase, *_, bank = pipeline(FORMAT_3)("The central bank lends money to my bank.")._.polysynsets
+    assert (phrase.label_, bank.label_) == ("central_bank.b674b6", "bank.dd400f")
+
+
+def test_one_with_a_dictionary_has_its_glosses_corpus_and_glossary(pipeline):
+    nlp = pipeline(WITH_DICTIONARY)
+    pipe = nlp.get_pipe("polysynset")
+    assert len(list(pipe.table.values())) == 21
+    shore = pipe.table["bank.river"]
+    assert shore.counts == {"en": {"bank": 15}, "de": {"Ufer": 15}, "fr": {"rive": 0}}
+    assert (shore.gloss, shore.ilis) == ("what bank.river means", [("i10100", 1.0)])
+    bank = nlp("bank loan")[0]
+    assert bank._.polysynset == "bank.money"
+    assert bank._.polysynset_score == pytest.approx(0.97699, abs=1e-4)
+    assert nlp("crane cable hook")[0]._.polysynset == "crane.7c2e64"
+    [term] = nlp("quick release hooks with steel foot")._.polysynsets
+    assert pipe.translate(term, "de")[0][0] == "Spannfuß"

@@ -12,6 +12,7 @@ from spacy_polysynset.building.assembly import Built, plain_meta, table_meta
 from spacy_polysynset.building.base.carrying import Verdicts, guess_shard, tag_shard
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.base.grammar import with_grammar, without_plain_phrases
+from spacy_polysynset.building.base.lemmatiser import with_unseen_forms
 from spacy_polysynset.building.base.members import Carried, carry, use_weight, with_form_shares
 from spacy_polysynset.building.base.merging import choose_leaders
 from spacy_polysynset.building.base.naming import name_synsets
@@ -138,7 +139,7 @@ class Extension:
             for language in dict.fromkeys([pivot, *others, *sides, *listed]):
                 draft = Draft.of(self.base, language)
                 if language in sides:
-                    arguments = sides[language], corpus.forms[language], language in listed
+                    arguments = sides[language], corpus.forms[language]
                     self.drafts[language], sides[language] = self._joined(draft, *arguments)
                 else:
                     self.drafts[language] = self._with_dictionaries(draft)
@@ -165,12 +166,14 @@ class Extension:
         draft = with_wordnets(draft, self.job.wordnets, self.stock.dictionary)
         return self.glossary.with_terms(draft)
 
-    def _joined(
-        self, draft: Draft, side: Side, forms: list[str], is_listed: bool
-    ) -> tuple[Draft, Side]:
-        if is_listed and draft.language not in self.base.languages:
-            # A list of words cannot tell which of them are grammar, or forms of others.
-            draft, _ = join_vocabulary(draft, side, forms, self.settings)
+    def _joined(self, draft: Draft, side: Side, forms: list[str]) -> tuple[Draft, Side]:
+        if draft.language not in self.base.languages:
+            # The corpus is all that a new language has, so a word that it shows once counts too.
+            # It comes first, as a list of words cannot tell which are grammar or forms of others.
+            settings = self.settings.model_copy(update={"min_new_count": 1})
+            draft, joined = join_vocabulary(draft, side, forms, settings)
+            if self.job.settings.merge.inflections:
+                draft = with_unseen_forms(draft, joined)
         return join_vocabulary(self._with_dictionaries(draft), side, forms, self.settings)
 
     def _induce(self, aligned: AlignedCorpus, translations: Translations) -> None:

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from spacy_polysynset._shared.words import normalise, simplemma_language
+from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.building.base.draft import Draft, NewWord
+from spacy_polysynset.building.base.lemmatiser import dictionary_forms
 from spacy_polysynset.table.lexicon import MIN_STEM
 from spacy_polysynset.tagging.readers.options import NAME_SHARE
 
@@ -86,8 +85,8 @@ def _is_alone(draft: Draft) -> np.ndarray:
 
 
 def _known_forms(draft: Draft, is_new: bool) -> Iterable[tuple[str, str]]:
-    if is_new and (code := simplemma_language(draft.language)) in SUPPORTED_LANGUAGES:
-        return DefaultDictionaryFactory().get_dictionary(code).items()
+    if is_new and (listed := dictionary_forms(draft.language)):
+        return listed
     forms, spell = draft.forms, draft.lexicon.words.__getitem__
     forms = forms.take(forms.word != forms.unit)
     return zip(map(spell, forms.word.tolist()), map(spell, forms.unit.tolist()), strict=True)

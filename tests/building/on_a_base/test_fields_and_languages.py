@@ -54,6 +54,7 @@ def test_a_language_gets_the_ids_of_the_base(
     rows = [row for topic in ("money", "river") for row in topical(topic, ("sv", other))]
     table = extend(write(tmp_path / "corpus", rows), tmp_path / "table")
     assert tags(table, "älvstrand flod", "sv") == {"älvstrand": "bank.river", "flod": "river.1"}
+    assert tags(table, "båtarna", "sv") == {"båtarna": "boat.1"}
     assert translation(table, "lån", "sv", "fr") == "prêt"
     assert translation(table, "fleuve", "fr", "sv") == "flod"
     for prefix in {"en/", "de/", "fr/", "students/"} - {f"{other}/"}:
