@@ -119,6 +119,8 @@ def _unpack(suffix: str, content: bytes) -> Any:
         return srsly.json_loads(content)
     planes = read_array(io.BytesIO(content))
     dtype = np.dtype(suffix.removesuffix(".npy")).newbyteorder("<")
+    if len(planes) == 1:
+        return planes[0].view(dtype.name)
     # numpy's quick paths need its own dtype, not an equal one with an explicit byte order.
     return np.stack(list(planes), axis=-1).view(dtype)[..., 0].astype(dtype.name)
 

@@ -70,6 +70,8 @@ class Attributes:
         self.ili_score = f"{name}_ili_score"
         # True on all but the first token of a phrase.
         self.continues = f"{name}_continues"
+        # True on a compound that the table lacks, and that has the tag of its head.
+        self.partial = f"{name}_partial"
         self.all_spans = f"{name}s"
         # Not None, which Matcher cannot compare.
         self._shared = {
@@ -79,7 +81,7 @@ class Attributes:
             self.ili: "",
             self.ili_score: 0.0,
         }
-        self._defaults = self._shared | {self.continues: False}
+        self._defaults = self._shared | {self.continues: False, self.partial: False}
         self._token_keys = _TokenKeys(self._shared)
         self._first_token = {(_EXTENSION, key, 0, None): v for key, v in self._defaults.items()}
 
@@ -242,6 +244,11 @@ class Attributes:
                 store[ili_key], store[ili_score_key] = concept
             if continues:
                 store[_EXTENSION, self.continues, character, None] = True
+
+    def mark_partial(self, tokens: Iterable[tuple[dict, int]]) -> None:
+        for store, character in tokens:
+            if store.get((_EXTENSION, self.candidates, character, None)):
+                store[_EXTENSION, self.partial, character, None] = True
 
 
 def token_columns(doc: Doc | Span, attributes: list[int]) -> np.ndarray:

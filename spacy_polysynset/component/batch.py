@@ -212,6 +212,12 @@ class Batch:
         for start, end in pairwise(sorted({*cuts.tolist(), len(words) - 1})):
             yield start, self.text.take(slice(start, end + 1))
 
+    def tokens_among(self, hashes: set[int]) -> Iterator[tuple[dict, int]]:
+        """Yield the user data and the first character of each token that has one of `hashes`."""
+        if not hashes.isdisjoint(self._orths):
+            for row in compress(count(), map(hashes.__contains__, self._orths)):
+                yield self._docs[row].user_data, self._characters[row]
+
     def tags(self, tagger: Tagger, tagging: Tagging, offset: int) -> Iterator[Tag]:
         """Spread each unit's candidates over its tokens."""
         units, senses = tagging.units, tagging.senses

@@ -192,13 +192,15 @@ class PolySynset(Pipe):
 
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
         tagger, attributes = self._ready(), self._attributes
-        batch = Batch(docs, self._speller(tagger.part), tagger.reader.reads_text)
+        speller = self._speller(tagger.part)
+        batch = Batch(docs, speller, tagger.reader.reads_text)
         for doc in docs:
             attributes.reset(doc)
         # Places in a translation are relative to the whole doc.
         for offset, text in [(0, batch.text)] if translations else batch.stretches():
             tagging = tagger.tag(text, translations)
             attributes.write(batch.tags(tagger, tagging, offset), self.threshold)
+        attributes.mark_partial(batch.tokens_among(speller.partial))
         if self.spans_key is not None:
             for doc in docs:
                 doc.spans[self.spans_key] = attributes.spans(doc)
@@ -215,7 +217,7 @@ class PolySynset(Pipe):
     def _speller(self, part: LanguagePart) -> Speller:
         spellers = self._spellers
         if part not in spellers:
-            spellers[part] = Speller(part.lexicon, part.language)
+            spellers[part] = Speller(part)
         return spellers[part]
 
     def _ready(self) -> Tagger:

@@ -10,7 +10,9 @@ import numpy as np
 
 from spacy_polysynset._shared.pipelines import language_class
 from spacy_polysynset._shared.words import base_language, normalise
-from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon
+from spacy_polysynset.component.compounds import Compounds
+from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
 from spacy_polysynset.tagging.text import LOWER, TITLE, UPPER
 
 # Stands for the word of an irregular token, which `Speller.pieces` must work out.
@@ -43,14 +45,17 @@ class Speller:
     learned, and merged tokens hold several words. Such tokens and whitespace are *irregular*.
     """
 
-    def __init__(self, lexicon: Lexicon, language: str) -> None:
-        self.lexicon = lexicon
-        self._language = language
+    def __init__(self, part: LanguagePart) -> None:
+        self.lexicon, self._language = part.lexicon, part.language
+        # A table from one corpus lacks too many words to tell a compound from a coincidence.
+        self._compounds = Compounds(part) if part.table.dictionary else None
+        # The hashes of the tokens that have been given the word of their head.
+        self.partial: set[int] = set()
         self._words = {0: BOUNDARY_ID}
         self._cases: dict[int, int] = {}
         self._pieces: dict[str, Pieces] = {}
         # Its words are phrases of characters, whichever segmenter has made the tokens.
-        self._is_chinese = base_language(language) == "zh"
+        self._is_chinese = base_language(part.language) == "zh"
 
     def words(self, hashes: list[int], text_of: Callable[[int], str]) -> list[int]:
         """Return each hash's word id, or `IRREGULAR`. `text_of` takes an index."""
@@ -68,14 +73,18 @@ class Speller:
                 text = text_of(i)
                 if text[:1].isupper():
                     self._cases[key] = UPPER if text.isupper() and len(text) > 1 else TITLE
-                known[key] = self._word(text)
+                known[key] = self._word(key, text)
             words[i] = known[key]
         return words
 
-    def _word(self, text: str) -> int:
+    def _word(self, key: int, text: str) -> int:
         if _is_irregular(text):
             return IRREGULAR
         word = self.lexicon.word_id(text)
+        head = self._compounds and self._compounds.head(text, word)
+        if head and not self._hyphenated_phrase(text):
+            self.partial.add(key)
+            return head
         may_divide = _HYPHEN.search(text[1:-1]) or (self._is_chinese and _HAN_WORD.fullmatch(text))
         return IRREGULAR if word == UNKNOWN_ID and may_divide else word
 

@@ -15,6 +15,8 @@ from spacy_polysynset.tagging.readers.student import UnitSequence
 # "turkey" in lower case is this much less likely to be the country.
 WRONG_CASE_SHARE = 0.05
 _WRONG_CASE = np.log(np.float32(WRONG_CASE_SHARE))
+# Few enough for their vectors to stay in the processor's cache.
+_OPTIONS_AT_ONCE = 384
 
 
 class Network(Protocol):
@@ -43,7 +45,7 @@ class ConceptScorer:
     ) -> Ranking:
         """Give log-odds to the options of the units at `places`, which must all have some."""
         ranking = priors(self.options, sequence, places, is_lower)
-        sizes = np.diff(ranking.offsets)
+        sizes = ranking.offsets[1:] - ranking.offsets[:-1]
         has_rivals = sizes > 1
         if self.network is None or not np.count_nonzero(has_rivals):
             return ranking
@@ -52,9 +54,14 @@ class ConceptScorer:
         contexts *= VECTOR_STEP
         rivals = has_rivals.repeat(sizes).nonzero()[0]
         concepts = self.options.concept.take(ranking.options.take(rivals))
-        vectors = self.network.vectors.take(concepts, 0).astype(np.float32)
+        rows = np.arange(len(contexts)).repeat(sizes[has_rivals])
+        products = np.empty(len(rivals), np.float32)
+        for start in range(0, len(rivals), _OPTIONS_AT_ONCE):
+            part = slice(start, start + _OPTIONS_AT_ONCE)
+            vectors = self.network.vectors.take(concepts[part], 0).astype(np.float32)
+            np.vecdot(vectors, contexts.take(rows[part], 0), products[part])
         scores = ranking.scores * np.float32(self.network.prior_power)
-        scores[rivals] += np.vecdot(vectors, contexts.repeat(sizes[has_rivals], 0))
+        scores[rivals] += products
         return Ranking(ranking.options, ranking.owners, ranking.offsets, scores)
 
 

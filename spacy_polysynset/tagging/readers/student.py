@@ -65,6 +65,8 @@ class Surroundings(NamedTuple):
     # Places in the sequence. None lies beyond the boundaries of the unit's sentence.
     neighbours: np.ndarray
     topics: np.ndarray
+    # The unit's own mean concept.
+    own: np.ndarray
 
     @classmethod
     def of(
@@ -83,31 +85,38 @@ class Surroundings(NamedTuple):
         neighbours[3:5] = left - is_word[left], right + is_word[right]
         neighbours[5:] = stops[stops.searchsorted(places) - 1], stops[stops.searchsorted(right)]
 
-        # Boundaries weigh nothing, but with them no sentence is empty.
-        counted = ((weights > 0) | ~is_word).nonzero()[0]
-        boundaries = (~is_word).nonzero()[0]
-        parts = senses.take(rows.take(counted), 0)
-        parts *= weights.take(counted)[:, None]
-        docs, firsts = sequence.docs[boundaries[:-1] + 1], counted.searchsorted(boundaries[:-1])
-        sums = _with_nearby(np.add.reduceat(parts, firsts), docs)
+        boundaries, counted = (~is_word).nonzero()[0], weights.nonzero()[0]
+        vectors, shares = senses.take(rows.take(counted), 0), weights.take(counted)
+        sums = np.zeros((len(boundaries) - 1, senses.shape[1]), np.float32)
+        # A product for each sentence is several times as fast as `reduceat` down the rows.
+        for sentence, (start, end) in enumerate(
+            pairwise(counted.searchsorted(boundaries).tolist())
+        ):
+            if start < end:
+                np.dot(shares[start:end], vectors[start:end], sums[sentence])
+        # The empty sentence after a doc's full stop is made a doc of its own, to spare the work.
+        is_empty = boundaries[1:] == boundaries[:-1] + 1
+        docs = np.where(is_empty, -boundaries[1:], sequence.docs[boundaries[:-1] + 1])
         # The sum of the squared weights gives a topic its expected length.
-        squares = _with_nearby(np.add.reduceat(weights * weights, boundaries[:-1]), docs)
-        sentences, own = boundaries.searchsorted(places) - 1, weights.take(places)
-        topics = sums.take(sentences, 0)
-        # Place 0 is a boundary, and stands for the units that are not counted.
-        topics -= parts.take(counted.searchsorted(places) * (own > 0), 0)
-        topics *= ((squares.take(sentences) - own * own + 1) ** -0.5)[:, None]
-        return cls(neighbours.T, topics)
+        squares = np.add.reduceat(weights * weights, boundaries[:-1])
+        sums, squares = _with_nearby(docs, sums, squares)
+        sentences, weight = boundaries.searchsorted(places) - 1, weights.take(places)
+        own, topics = senses.take(rows.take(places), 0), sums.take(sentences, 0)
+        topics -= weight[:, None] * own
+        topics *= ((squares.take(sentences) - weight * weight + 1) ** -0.5)[:, None]
+        return cls(neighbours.T, topics, own)
 
 
-def _with_nearby(own: np.ndarray, docs: np.ndarray) -> np.ndarray:
-    """Add to each sentence's sum a share of its neighbours' in the same doc."""
-    sums = own.copy()
-    for distance, share in enumerate(NEARBY_SENTENCES, 1):
+def _with_nearby(docs: np.ndarray, *sums: np.ndarray) -> list[np.ndarray]:
+    """Add to each sentence's sums a share of its neighbours' in the same doc."""
+    totals = [own.copy() for own in sums]
+    for distance, share in enumerate(NEARBY_SENTENCES[: len(docs) - 1], 1):
         if len(earlier := (docs[distance:] == docs[:-distance]).nonzero()[0]):
-            sums[earlier] += share * own[earlier + distance]
-            sums[earlier + distance] += share * own[earlier]
-    return sums
+            later = earlier + distance
+            for total, own in zip(totals, sums, strict=True):
+                total[earlier] += share * own[later]
+                total[later] += share * own[earlier]
+    return totals
 
 
 def topic_weights(options: Options) -> np.ndarray:
@@ -166,7 +175,7 @@ class Student:
         inputs = self._inputs.take(slots, 0)
         inputs[sequence.capitals] += net.capital
         weights = self._topic_weights.take(sequence.surfaces)
-        neighbours, topics = Surroundings.of(sequence, places, weights, self._senses, slots)
+        neighbours, topics, own = Surroundings.of(sequence, places, weights, self._senses, slots)
 
         near = NEIGHBOURS * self._width
         hidden = inputs.take(neighbours, 0).reshape(-1, near) @ net.hidden[:near]
@@ -174,7 +183,6 @@ class Student:
         hidden += net.hidden_bias
         contexts = np.maximum(hidden, 0, out=hidden) @ net.output[: hidden.shape[1]]
         contexts += topics @ net.output[hidden.shape[1] :]
-        own = self._senses.take(slots.take(places), 0)
         own *= net.own_weight
         contexts += own
         return contexts
