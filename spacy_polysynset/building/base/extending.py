@@ -104,7 +104,10 @@ class Extension:
         with timing("naming"):
             for language, own in carried.items():
                 synsets = self.stock.dictionary.synsets[numbers[own.concept]]
-                arguments = self.drafts[pivot], before.unit[own.meaning], synsets, own
+                # The base's links come from far more text, and would drown those of a field.
+                scale = 1 if self.settings.revise else self.settings.max_use_weight
+                links = own._replace(weight=own.weight * scale)
+                arguments = self.drafts[pivot], before.unit[own.meaning], synsets, links
                 self.drafts[language] = word_pairs(self.drafts[language], *arguments)
             ids = name_synsets(self.stock, self.drafts, self.previous)
             self.stock = self.glossary.finish(replace(self.stock, ids=ids), self.drafts)

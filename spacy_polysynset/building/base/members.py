@@ -44,6 +44,9 @@ class CarryParameters:
     word_share: float = 0.01
     # With this share of both the concept's and the word's uses, no dictionary need vouch for it.
     sure_share: float = 0.2
+    # Nor in a user's field, where it has this share of a pivot word's links, and this many.
+    field_share: float = 0.2
+    field_count: float = 2.5
     # Where a language has dictionaries, a word that they all lack needs this share of a concept's.
     unknown_share: float = 0.12
     # How many uses the base's share of a form is worth. More guards against a small corpus.
@@ -108,6 +111,11 @@ def carry(
         draft.lexicon.is_content, (0, len(draft.lexicon.phrases)), constant_values=True
     )
     is_sure = has_pos & (np.minimum(of_word, of_concept) >= CARRY.sure_share)
+    if not settings.revise:
+        same = np.unique(lemmas, return_inverse=True)[1]
+        together = np.bincount(same, guessed)[same]
+        is_usual = together >= CARRY.field_share * np.bincount(source, guessed)[source]
+        is_sure |= is_usual & (together >= CARRY.field_count)
     is_found = (find(translations, lemmas) >= 0) & (share >= CARRY.pair_share)
     is_found &= (member_count >= settings.min_new_count - 1.5) & (of_word >= CARRY.word_share)
     is_found &= ((fit >= CARRY.unknown_fit) | is_sure) & is_content[unit]
