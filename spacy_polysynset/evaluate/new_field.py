@@ -84,7 +84,8 @@ def _fits(
     docs = tagger.nlp.pipe(row["en"] for row in rows)
     for doc, english, other, pairs in zip(docs, words["en"], words[lang], links, strict=True):
         spellings = [{normalise(word.text), normalise(word.lemma)} for word in other]
-        present, partners, hits = set[str]().union(*spellings), defaultdict(set), 0
+        present, hits = set[str]().union(*spellings), 0
+        partners: dict[int, set[str]] = defaultdict(set)
         for i, j in pairs:
             partners[i] |= spellings[j]
         for i, linked in partners.items():

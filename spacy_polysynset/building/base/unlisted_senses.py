@@ -33,7 +33,7 @@ _GRAMMAR_SHARE = 0.3
 
 
 class _Pair(NamedTuple):
-    count: float
+    uses: float
     key: str
     source: int
     language: str
@@ -62,7 +62,7 @@ def add_unlisted(
         for pair in _pairs(own, pivot, drafts[language], dictionary, language in judged, earlier)
     ]
     senses: list[list[_Pair]] = []
-    for pair in sorted(pairs, key=lambda pair: (pair.key not in earlier, -pair.count)):
+    for pair in sorted(pairs, key=lambda pair: (pair.key not in earlier, -pair.uses)):
         same = (own for own in senses if pair.key not in earlier and _belongs(pair, own))
         if sense := next(same, None):
             sense.append(pair)

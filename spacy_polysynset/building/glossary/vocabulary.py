@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
+from itertools import compress
 
 from spacy_polysynset._shared.words import NUMBER, has_letter, normalise
 from spacy_polysynset.building.base.draft import Draft, NewWord, case_of
@@ -59,7 +58,7 @@ def with_terms(draft: Draft, texts: Sequence[str], is_new: bool) -> tuple[Draft,
 
     # What is too long for a phrase, or has a sentence's end inside, is stored as one word.
     size, ids = len(draft.lexicon.words), draft.lexicon.ids
-    whole = {texts[i]: normalise(texts[i]) for i in np.flatnonzero(units <= UNKNOWN_ID)}
+    whole = {text: normalise(text) for text in compress(texts, units <= UNKNOWN_ID)}
     odd = {w: NewWord(w, text, w, True, NAME_SHARE) for text, w in whole.items() if w not in ids}
     if odd:
         draft = draft.with_words(list(odd.values()))
