@@ -12,6 +12,7 @@ from spacy_polysynset.tagging.parallel import Places, Translation
 from spacy_polysynset.tagging.readers.protocol import Reader, Reading
 from spacy_polysynset.tagging.text import RunningText
 
+_LEAST_SENSE_PROBABILITY = 0.1
 # The log-odds that a concept gains where a translation has one of its words in the same place.
 _LISTED_WEIGHT = 0.9
 
@@ -40,7 +41,7 @@ class Tagger:
     def tag(self, text: RunningText, translations: Sequence[Translation] = ()) -> Tagging:
         """Rank the senses of every word and phrase that has any."""
         units = self.part.lexicon.segment(text.words)
-        return self.rank(text, units, np.True_, translations, self.reader.min_probability)
+        return self.rank(text, units, np.True_, translations, is_strict=True)
 
     def rank(
         self,
@@ -48,9 +49,14 @@ class Tagger:
         units: Units,
         wanted: np.ndarray | np.bool_,
         translations: Sequence[Translation] = (),
-        min_probability: float = 0,
+        is_strict: bool = False,
     ) -> Tagging:
-        """Rank the senses of the `wanted` ones among a text's `units`, if they have any."""
+        """Rank the senses of the `wanted` ones among a text's `units`, if they have any.
+
+        Unless `is_strict`, as for translating, even the unlikely senses are kept.
+        """
+        min_probability = self.reader.min_probability * is_strict
+        min_total = self.reader.min_sense_probability if is_strict else _LEAST_SENSE_PROBABILITY
         units, reading = self.reader.read(text, units, wanted)
         senses, places = reading.members(), None
         if translations:
@@ -70,7 +76,7 @@ class Tagger:
         is_sense = self._is_sense[senses.options]
         if np.count_nonzero(is_sense) < len(is_sense):
             senseless = np.bincount(senses.owners, senses.scores * ~is_sense)
-            is_tagged = 1 - senseless > self.reader.min_sense_probability
+            is_tagged = 1 - senseless > min_total
             senses = senses.where(is_sense & is_tagged[senses.owners])
             best[is_tagged] = senses.options[senses.offsets[:-1][is_tagged]]
         return Tagging(units, senses, best, reading, translations, places)

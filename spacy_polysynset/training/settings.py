@@ -67,7 +67,7 @@ class StudentSettings(Section):
     # word's senses are far apart, so more of it is added afterwards.
     english_power: float = 0.42
     other_power: float = 0.3
-    english_topic: float = 4.0
+    english_topic: float = 6.0
     other_topic: float = 8.0
     temperature: float = 2.0
     seed: int = 0

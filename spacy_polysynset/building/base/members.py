@@ -39,6 +39,9 @@ class CarryParameters:
     majority: float = 1.3
     contrast: float = 0.8
     usage: float = 0.3
+    # The share of a pair's uses that a sense may get by the reader's mistakes alone. Those of a
+    # common pair would outnumber a rare sense's true uses.
+    mistakes: float = 0.12
     # An unlisted member needs this share of its pair's uses, and of the word's.
     pair_share: float = 0.25
     word_share: float = 0.01
@@ -97,7 +100,8 @@ def carry(
     count, pair_count = guessed, np.bincount(pair, guessed)[pair]
     usual = np.bincount(meaning, guessed)[meaning] / np.bincount(source, guessed)[source]
     lift = (guessed / usual + 1) / (pair_count + 1)
-    odds = guessed**CARRY.majority * lift**CARRY.contrast * fit
+    believed = np.maximum(guessed - CARRY.mistakes * pair_count * (lift < 1), 0.02 * guessed)
+    odds = believed**CARRY.majority * lift**CARRY.contrast * fit
     for _ in range(2):
         member_count = np.bincount(member, count)[member]
         of_concept = (member_count + fit) / (np.bincount(concept, count)[concept] + 3)

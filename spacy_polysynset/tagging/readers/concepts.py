@@ -25,12 +25,14 @@ _POS_ODDS[[AUXILIARY, FUNCTION], :5] = _WRONG
 _LEMMA_ODDS = 4.0
 # What "no sense" gains for a word with a capital, and for a grammatical one; the latter more, the
 # more often it is grammar. The networks' priors are too flat to say so.
-_NAME_ODDS, _GRAMMAR_ODDS, _GRAMMAR_POWER = 1.0, 1.0, 0.6
+_NAME_ODDS, _GRAMMAR_ODDS, _GRAMMAR_POWER = 2.0, 1.2, 0.6
 # Rarer senses are translated by their synset's words alone.
 _MIN_TRANSLATED = 0.01
 # How many links the concepts' own words are worth beside those of the very word.
 _CONCEPT_LINKS = 3.0
 _CONTEXT_POWER = 0.7
+# A word that mostly means something else makes a worse translation.
+_SPECIFIC_POWER = 0.2
 
 
 @dataclass
@@ -90,7 +92,9 @@ class ConceptReading:
         usual = target.shares[options] + 1e-6
         here = np.bincount(owners, shares @ weights / shares.sum(), len(options)) + 0.1 * usual
         links = self.reader.part.links(member, target, options)
-        return links * (here / usual) ** _CONTEXT_POWER + _CONCEPT_LINKS * here
+        odds = links * (here / usual) ** _CONTEXT_POWER + _CONCEPT_LINKS * here
+        own = (target.weights[options] + 1e-6) / (target.unit_weights[target.units[options]] + 1e-6)
+        return odds * own**_SPECIFIC_POWER
 
 
 class ConceptReader:

@@ -121,7 +121,8 @@ def _with_nearby(docs: np.ndarray, *sums: np.ndarray) -> list[np.ndarray]:
 
 def topic_weights(options: Options) -> np.ndarray:
     """Rare words say most of a topic; grammar and unknown words say nothing."""
-    common = _COMMON_SHARE * options.uses.sum()
+    # Rounded, so that adding a few words to a table changes no other word's weight.
+    common = float(f"{_COMMON_SHARE * options.uses.sum():.2g}")
     weights = (
         common / (common + options.uses) * ((options.uses > 0) & ~options.may_lack_sense[:, 0])
     )
