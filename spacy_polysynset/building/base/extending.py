@@ -13,7 +13,13 @@ from spacy_polysynset.building.base.carrying import Verdicts, guess_shard, tag_s
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.base.grammar import with_grammar, without_plain_phrases
 from spacy_polysynset.building.base.lemmatiser import with_unseen_forms
-from spacy_polysynset.building.base.members import Carried, carry, use_weight, with_form_shares
+from spacy_polysynset.building.base.members import (
+    CARRY,
+    Carried,
+    carry,
+    use_weight,
+    with_form_shares,
+)
 from spacy_polysynset.building.base.merging import choose_leaders
 from spacy_polysynset.building.base.naming import name_synsets
 from spacy_polysynset.building.base.new_senses import (
@@ -215,6 +221,7 @@ class Extension:
             draft = as_rivals(draft, self.first_new)
         options = Options.of(draft.lexicon, draft.senses, dictionary)
         student = Student(*self.base.stored.student(language), draft.lexicon, options, dictionary)
+        student.prior_power = CARRY.prior_power
         return ConceptScorer(options, student)
 
     def _map(

@@ -36,12 +36,19 @@ class CarryParameters:
     # How strongly a pair of words is drawn to the sense that the pivot's contexts mostly gave it,
     # to the sense that they gave it more than the word's other translations, and to the concepts
     # that the word translates most. More parts senses better, and starves the rare ones.
-    majority: float = 1.3
+    majority: float = 1.7
     contrast: float = 0.8
     usage: float = 0.3
     # The share of a pair's uses that a sense may get by the reader's mistakes alone. Those of a
     # common pair would outnumber a rare sense's true uses.
-    mistakes: float = 0.12
+    mistakes: float = 0.15
+    # A sense that a pair gets this many times as often as the word's other pairs is no mistake.
+    telling_lift: float = 1.5
+    # How far the reader believes a sense's frequency here. In a whole corpus senses come as they
+    # usually do, so it is more than for a single sentence.
+    prior_power: float = 0.8
+    # Added to a word's share of a concept in the dictionaries. Less trusts them more.
+    least_listed: float = 0.2
     # An unlisted member needs this share of its pair's uses, and of the word's.
     pair_share: float = 0.25
     word_share: float = 0.01
@@ -100,8 +107,14 @@ def carry(
     count, pair_count = guessed, np.bincount(pair, guessed)[pair]
     usual = np.bincount(meaning, guessed)[meaning] / np.bincount(source, guessed)[source]
     lift = (guessed / usual + 1) / (pair_count + 1)
-    believed = np.maximum(guessed - CARRY.mistakes * pair_count * (lift < 1), 0.02 * guessed)
-    odds = believed**CARRY.majority * lift**CARRY.contrast * fit
+    believed = np.maximum(
+        guessed - CARRY.mistakes * pair_count * (lift < CARRY.telling_lift), 0.02 * guessed
+    )
+    # A word that the dictionaries give as one of many for a concept says less for it.
+    own = draft.meanings
+    listed = Tally.of(pair_keys(own.unit, own.concept), shares_within(own.concept, own.weight))
+    usualness = CARRY.least_listed + listed.get(keys)[member]
+    odds = usualness * believed**CARRY.majority * lift**CARRY.contrast * fit
     for _ in range(2):
         member_count = np.bincount(member, count)[member]
         of_concept = (member_count + fit) / (np.bincount(concept, count)[concept] + 3)

@@ -26,6 +26,7 @@ _LEMMA_ODDS = 4.0
 # What "no sense" gains for a word with a capital, and for a grammatical one; the latter more, the
 # more often it is grammar. The networks' priors are too flat to say so.
 _NAME_ODDS, _GRAMMAR_ODDS, _GRAMMAR_POWER = 2.0, 1.2, 0.6
+_FIELD_POWER = 0.5
 # Rarer senses are translated by their synset's words alone.
 _MIN_TRANSLATED = 0.01
 # How many links the concepts' own words are worth beside those of the very word.
@@ -97,6 +98,11 @@ class ConceptReading:
         return odds * own**_SPECIFIC_POWER
 
 
+def _field_odds(counts: np.ndarray, is_sense: np.ndarray) -> np.ndarray:
+    """The networks half ignore frequencies, but those of a user's own field say a great deal."""
+    return _FIELD_POWER * np.log1p(counts) * is_sense
+
+
 class ConceptReader:
     min_probability = 0.02
     min_sense_probability = 0.5
@@ -115,10 +121,13 @@ class ConceptReader:
         self._pos_columns = np.r_[5, dictionary.pos[1:] % 5]
         shares = part.word_senses.senseless[self._has_options].clip(0.5, 0.99)
         is_grammar = options.may_lack_sense[self._has_options, 0]
-        self._senseless_odds = np.zeros(len(options.concept), np.float32)
-        self._senseless_odds[options.offsets[:-1][self._has_options]] = np.where(
+        self._added_odds = np.zeros(len(options.concept), np.float32)
+        self._added_odds[options.offsets[:-1][self._has_options]] = np.where(
             is_grammar, _GRAMMAR_ODDS + _GRAMMAR_POWER * np.log(shares / (1 - shares)), _NAME_ODDS
         )
+
+        if not part.table.is_general:
+            self._added_odds += _field_odds(part.counts[self.members], options.concept > 0)
 
     def read(
         self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
@@ -136,7 +145,7 @@ class ConceptReader:
         scores, units = ranking.scores, units.take(places)
         if network := self.scorer.network:
             scores /= network.temperature
-            scores += self._senseless_odds.take(ranking.options)
+            scores += self._added_odds.take(ranking.options)
         if text.lemmas is not None:
             scores += self._lemma_odds(ranking, lemmas[places])
         if text.pos is not None:
