@@ -66,9 +66,9 @@ class StudentSettings(Section):
     # How it weighs its evidence when it tags. Training makes too little of the topic where a
     # word's senses are far apart, so more of it is added afterwards.
     english_power: float = 0.42
-    other_power: float = 0.2
+    other_power: float = 0.35
     english_topic: float = 6.0
-    other_topic: float = 13.0
+    other_topic: float = 8.0
     temperature: float = 2.0
     seed: int = 0
 

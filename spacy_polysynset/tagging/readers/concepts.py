@@ -106,7 +106,7 @@ def _field_odds(counts: np.ndarray, is_sense: np.ndarray) -> np.ndarray:
 class ConceptReader:
     min_probability = 0.02
     min_sense_probability = 0.5
-    threshold = 0.2
+    threshold = 0.25
     translation_weight = 0.25
 
     def __init__(self, part: DictionaryPart, scorer: ConceptScorer) -> None:
