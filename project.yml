@@ -58,7 +58,6 @@ workflows:
     - train-english-student
     - build-bundled
     - train-shared-student
-    - train-multilingual-teacher
     - bundle
   europarl:
     - fetch
@@ -387,8 +386,9 @@ commands:
         python -m spacy_polysynset train shared-student
         --data "${vars.data}" --work "${vars.work}"
 
+  # Not in the workflow, as it measured no better.
   - name: train-multilingual-teacher
-    help: "Train the teacher further on the tags that the build carried into other languages."
+    help: "An experiment: train the teacher further on the tags carried into other languages."
     script:
       - >-
         python -m spacy_polysynset train multilingual-teacher
