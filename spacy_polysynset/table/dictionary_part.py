@@ -96,12 +96,12 @@ class DictionaryPart(LanguagePart):
         surface, forms = self.lexicon.surface_id(text), self.word_senses.inflections
         rows = range(*forms.word.searchsorted([surface, surface + 1]))
         lemmas = {forms.unit[row]: int(forms.pos[row]) for row in rows}
-        pos = self.dictionary.synset_pos.clip(0)
+        pos = self.dictionary.synset_pos
         found = [
             (unit != surface, -self.weights[member], member)
             for unit, allowed in (lemmas or {self.lexicon.unit_of[surface]: ANY_POS}).items()
             for member in self.members_of(unit)
-            if member and allowed >> pos[self.synsets[member]] & 1
+            if member and allowed >> max(pos[self.synsets[member]], 0) & 1
         ]
         return [member for *_, member in sorted(found)]
 

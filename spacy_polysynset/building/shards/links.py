@@ -94,8 +94,9 @@ def bundled_translations(corpus: ShardedCorpus, language: str) -> Iterator[tuple
     for name, part, side in zip(languages, parts, sides, strict=True):
         for form in dict.fromkeys(map(str.lower, corpus.forms[name])):
             for member in part.members_for(form):
-                share = part.weights[member] / part.unit_weights[part.units[member]]
-                side[part.synsets[member]].append((form, share))
+                if weight := part.weights[member]:
+                    share = weight / part.unit_weights[part.units[member]]
+                    side[part.synsets[member]].append((form, share))
     for synset, sources in sides[0].items():
         for (source, forward), (target, backward) in product(sources, sides[1].get(synset, ())):
             if synset and forward * backward > _MIN_SEED_WEIGHT**2:
