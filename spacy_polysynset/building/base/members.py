@@ -138,10 +138,11 @@ def carry(
     is_found &= ((fit >= CARRY.unknown_fit) | is_sure) & is_content[unit]
     if settings.revise:
         unknown = np.flatnonzero(is_found & (fit == CARRY.unknown_fit))
-        is_found[unknown] = (of_concept[unknown] >= CARRY.unknown_share) & [
+        is_found[unknown] = [
             _is_own_word(draft.lexicon.spelling(word), pivot.lexicon.spelling(translated))
             for word, translated in zip(unit[unknown], source[unknown], strict=True)
         ]
+        is_found[unknown] &= of_concept[unknown] >= CARRY.unknown_share
         is_found &= draft.senses.senseless[unit] <= NAME_SHARE * 2
     keep = (np.bincount(member, is_found, len(keys))[member] > 0) | (fit == 1)
     weight = share * np.bincount(pair, weighted)[pair]
