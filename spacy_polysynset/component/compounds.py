@@ -10,6 +10,8 @@ from spacy_polysynset.table.lexicon import UNKNOWN_ID
 _COMPOUNDING = {"af", "da", "de", "lb", "nb", "nl", "nn", "no", "sv"}
 # A shorter head is more often an ending, or a piece of a name.
 _MIN_HEAD, _MIN_MODIFIER = 4, 3
+# Endings that are also words: Dutch "gebruikelijk" is no kind of "lijk", a corpse.
+_SUFFIXES = {"baar", "lijk", "lijke", "loos", "loze", "schap", "haft", "hafte", "lose", "schaft"}
 _LINK = re.compile("(?:e?[sn]|e?r?)$")
 _HYPHEN = re.compile("[-‐‑]")
 
@@ -32,7 +34,7 @@ class Compounds:
         if modifiers and (found := self._content_word(word)):
             return found
         cuts = range(_MIN_MODIFIER, len(word) - _MIN_HEAD + 1) if self._is_compounding else ()
-        for cut in cuts:
+        for cut in (cut for cut in cuts if word[cut:] not in _SUFFIXES):
             if (found := self._content_word(word[cut:])) and self._is_modifier(word[:cut]):
                 return found
         return None
