@@ -39,7 +39,8 @@ _SPECIFIC_POWER = 0.2
 @dataclass
 class ConceptReading:
     reader: "ConceptReader"
-    # Each unit's options, with their probabilities.
+    # Each unit's options, with their probabilities before the temperature. It is applied to a
+    # member's sum, or a synset would gain just by having many concepts.
     options: Ranking
 
     def __post_init__(self) -> None:
@@ -52,12 +53,16 @@ class ConceptReading:
         options, firsts = self.options, self._firsts
         totals = np.add.reduceat(options.scores, firsts)
         owners, offsets = options.owners.take(firsts), firsts.searchsorted(options.offsets)
-        return Ranking(self._members.take(firsts), owners, offsets, np.log(totals))
+        return Ranking(
+            self._members.take(firsts), owners, offsets, np.log(totals) / self.reader.temperature
+        )
 
     def concepts(self, members: np.ndarray) -> Ranking:
         own = self.options.where(self._members == members.take(self.options.owners))
         concepts = self.reader.scorer.options.concept.take(own.options)
-        return Ranking(concepts, own.owners, own.offsets, np.log(own.scores))
+        return Ranking(
+            concepts, own.owners, own.offsets, np.log(own.scores) / self.reader.temperature
+        )
 
     def translations(self, unit: int, members: np.ndarray, target: LanguagePart) -> Ranking | None:
         assert isinstance(target, DictionaryPart)
@@ -111,6 +116,7 @@ class ConceptReader:
 
     def __init__(self, part: DictionaryPart, scorer: ConceptScorer) -> None:
         self.part, self.scorer = part, scorer
+        self.temperature = scorer.network.temperature if scorer.network else 1.0
         self.reads_text = bool(scorer.network and scorer.network.reads_text)
         options, dictionary = scorer.options, part.dictionary
         self._has_options = np.diff(options.offsets) > 0
@@ -128,6 +134,7 @@ class ConceptReader:
 
         if not part.table.is_general:
             self._added_odds += _field_odds(part.counts[self.members], options.concept > 0)
+        self._added_odds *= self.temperature
 
     def read(
         self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
@@ -143,15 +150,16 @@ class ConceptReader:
         sequence = UnitSequence(surfaces, cases == TITLE, text.docs.take(units.start), written)
         ranking = self.scorer.score(sequence, places, cases.take(places) == LOWER)
         scores, units = ranking.scores, units.take(places)
-        if network := self.scorer.network:
-            scores /= network.temperature
+        if self.scorer.network:
             scores += self._added_odds.take(ranking.options)
         if text.lemmas is not None:
-            scores += self._lemma_odds(ranking, lemmas[places])
+            scores += self.temperature * self._lemma_odds(ranking, lemmas[places])
         if text.pos is not None:
             named = np.where(units.end - units.start == 1, text.pos.take(units.start), -1)
             concepts = self.scorer.options.concept[ranking.options]
-            scores += _POS_ODDS[named[ranking.owners], self._pos_columns[concepts]]
+            scores += (
+                self.temperature * _POS_ODDS[named[ranking.owners], self._pos_columns[concepts]]
+            )
         return units, ConceptReading(self, ranking.softmax())
 
     def _lemma_odds(self, ranking: Ranking, lemmas: np.ndarray) -> np.ndarray:
