@@ -166,7 +166,10 @@ def test_the_numpy_student_agrees_with_torch(sources, work, tmp_path):
     trainer = StudentTrainer(sources.settings.student, table.dictionary, exercises, 10)
     trainer.train(tmp_path / "student.safetensors")
     weights, words = trainer.weights()
-    model, temperature = trainer.model.requires_grad_(False), trainer.settings.temperature
+    model, settings = trainer.model.requires_grad_(False), trainer.settings
+    # The stored student makes more of the topic than training did.
+    dimensions = model.output.shape[1]
+    model.output[-dimensions:] += settings.english_topic * torch.eye(dimensions)
     # Rounded as they are stored, so that any difference that is left is a fault.
     model.words.weight[:] = (model.words.weight / WORD_STEP).round() * WORD_STEP
     concepts = (
@@ -178,10 +181,11 @@ def test_the_numpy_student_agrees_with_torch(sources, work, tmp_path):
             weights, words[pupil.language], pupil.lexicon, pupil.options, table.dictionary
         )
         chosen, rows = np.arange(len(own.places)), trainer.word_rows[pupil.language]
-        wanted = model.contexts(own, chosen, rows).numpy() / temperature
+        wanted = model.contexts(own, chosen, rows).numpy()
         found = student.read(own.sequence, own.places)
         np.testing.assert_allclose(found, wanted, atol=0.002 * np.abs(wanted).max())
         np.testing.assert_allclose(student.vectors, concepts.clip(-127, 127), atol=2.01)
+        assert student.temperature == settings.temperature
 
 
 @pytest.mark.parametrize(
@@ -259,13 +263,11 @@ def test_a_changed_setting_is_noticed(run, own_work, own_data, section, line, st
 
 def test_a_setting_for_tagging_needs_no_new_training(run, own_work, own_data):
     before = Table(own_work / "base").stored.student("en")[0]
-    change_setting(own_data, "student", "temperature = 7")
+    change_setting(own_data, "student", "temperature = 7\nenglish_power = 0.1")
     run("english-student", own_work, own_data)
     after = Table(own_work / "base").stored.student("en")[0]
-    assert after.output / np.abs(after.output).max() == pytest.approx(
-        before.output / np.abs(before.output).max(), abs=1e-5
-    )
-    assert after.prior_power < before.prior_power
+    np.testing.assert_array_equal(after.output, before.output)
+    assert (after.temperature, after.prior_power) == (7, 0.1)
 
 
 def test_a_changed_dictionary_is_read_again(run, own_work, own_data):
