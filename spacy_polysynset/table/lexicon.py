@@ -119,7 +119,7 @@ class Lexicon:
         """Find a phrase in any inflection. Only those that share one of its words are compared."""
         key = self._phrase_key(text)
         lemmas = [self.ids[word] for word in key.split() if self.ids.get(word, 0) > UNKNOWN_ID]
-        rarest = min((self._phrases_with[lemma] for lemma in lemmas), key=len, default=[])
+        rarest = min((self._phrases_with[lemma] for lemma in lemmas), key=len, default=())
         for unit in (len(self.words) + int(phrase) for phrase in rarest):
             if self._phrase_key(self.spellings[unit]) == key:
                 return unit
