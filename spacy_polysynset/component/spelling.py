@@ -72,7 +72,8 @@ class Speller:
             if key not in known:
                 text = text_of(i)
                 if text[:1].isupper():
-                    self._cases[key] = UPPER if text.isupper() and len(text) > 1 else TITLE
+                    is_longer = len(_COMBINING.sub("", text)) > 1
+                    self._cases[key] = UPPER if text.isupper() and is_longer else TITLE
                 known[key] = self._word(key, text)
             words[i] = known[key]
         return words

@@ -11,6 +11,8 @@ from spacy_polysynset.table.language import LanguagePart
 
 # A word as it was typed comes before one with more accents, unless that is this much commoner.
 _EXACT_PREFERENCE = 20
+# A word with a capital is typed without it this often: "banks" is English before it is German.
+_UNCAPITALISED_SHARE = 0.1
 _SUGGESTIONS = 6
 _ROWS_SAMPLED = 10
 _CAPITALISES_NOUNS = {"de", "lb"}
@@ -99,11 +101,12 @@ def _word_readings(vocabulary: Vocabulary, match: Match, query: str) -> list[Rea
         text = part.name(lemmas[0][0]) if has_own_name else vocabulary.spelling(term)
         others = (int(vocabulary.terms[part.units[members[0]]]) for members in lemmas)
         terms = list(dict.fromkeys([term, *others]))
+        share = _UNCAPITALISED_SHARE if query.islower() and text[:1].isupper() else 1
         reading = Reading(
             language=part.language,
             text=text,
             count=int(vocabulary.counts[terms].sum()),
-            frequency=_frequency(part, lemmas[0] if lemmas else []),
+            frequency=share * _frequency(part, lemmas[0] if lemmas else []),
             terms=[terms],
             lemmas=lemmas,
             is_exact=vocabulary.words[word] == match.typed,

@@ -40,6 +40,8 @@ def test_the_typed_word_comes_before_what_it_is_a_form_of(bundled):
     ("query", "reading"),
     [
         ("banks", ("bank", "en")),
+        ("gift", ("gift", "en")),
+        ("krankenhaus", ("Krankenhaus", "de")),
         ("central banks", ("central bank", "en")),
         ("собаки", ("собака", "ru")),
         ("银行", ("银行", "zh")),
