@@ -115,7 +115,7 @@ def test_the_examples_run(page, tmp_path, request, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     wordnets = None
     code = "".join(code for _, code in BLOCK.findall(page.read_text("utf-8")))
-    if re.search(r'--encoder|encoder"?[=:]', code):
+    if ENCODER in code:
         hub = pytest.importorskip("huggingface_hub")
         if not isinstance(hub.try_to_load_from_cache(ENCODER, "tokenizer.json"), str):
             pytest.skip(f"needs {ENCODER} in the Hugging Face cache")

@@ -170,7 +170,7 @@ def test_an_error_names_the_output(output):
 def test_a_named_pipe_is_written_to_and_not_replaced():
     os.mkfifo("pipe")
     with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
-        run("evaluate calibration -o pipe")
+        run("evaluate calibration --table t -o pipe")
         assert '"benchmark": "calibration"' in pipe.read()
 
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 
 from spacy_polysynset import PolysynsetError
 
@@ -20,24 +21,31 @@ SENTENCES = {
 }
 
 
-def tagging(lang):
-    nlp = spacy.blank(lang)
-    nlp.add_pipe("polysynset")
-    return nlp
-
-
 def units(doc):
     return [(span.label_, span._.polysynset_candidates) for span in doc._.polysynsets]
 
 
 @pytest.mark.parametrize("lang", SENTENCES)
-def test_typography_changes_no_tag(curly, decomposed, lang):
-    nlp, text = tagging(lang), SENTENCES[lang]
+def test_typography_changes_no_tag(tagging, curly, decomposed, lang):
+    nlp, text = tagging(lang, threshold=0), SENTENCES[lang]
     expected = units(nlp(text))
     assert len(expected) >= 3
-    capitals = (decomposed(text).replace("\u0301", "") if lang == "el" else text).upper()
-    for retyped in (capitals, curly(text), decomposed(text), decomposed(curly(text)).upper()):
+    for retyped in curly(text), decomposed(text):
         assert units(nlp(retyped)) == expected, retyped
+
+    # All capitals hide which words had one, so the scores move. The words read are the same.
+    in_capitals = units(nlp(text.upper()))
+    for (usual, _), (_, candidates) in zip(expected, in_capitals, strict=True):
+        assert usual in dict(candidates)
+    unaccented = decomposed(text).replace("\u0301", "") if lang == "el" else text
+    for retyped in unaccented, decomposed(curly(text)):
+        assert units(nlp(retyped.upper())) == in_capitals, retyped
+
+
+def test_a_capital_is_evidence_of_a_name(tagging):
+    nlp = tagging()
+    assert nlp("We met the baker.")[3]._.polysynset
+    assert not nlp("We met Mr. Smith.")[3]._.polysynset_candidates
 
 
 @pytest.mark.parametrize(
@@ -48,13 +56,15 @@ def test_typography_changes_no_tag(curly, decomposed, lang):
         ("it", "Il vento viene da sud-ovest."),
     ],
 )
-def test_capitals_that_spacy_divides_otherwise_change_no_tag(lang, text):
+def test_capitals_that_spacy_divides_otherwise_change_no_tag(tagging, lang, text):
     nlp = tagging(lang)
-    assert units(nlp(text.upper())) == units(nlp(text))
+    divided_as_usual = Doc(nlp.vocab, [token.text.upper() for token in nlp.make_doc(text)])
+    assert units(nlp(text.upper())) == units(nlp(divided_as_usual))
 
 
 def test_the_bundled_table_is_the_default_and_links_to_wordnet(tmp_path):
-    nlp = tagging("en")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("polysynset")
     nlp.to_disk(tmp_path)
     shore, lender = spacy.load(tmp_path)(RIVER)[4], nlp("The bank lends money.")[1]
     assert "" != shore._.polysynset != lender._.polysynset != ""
@@ -62,19 +72,19 @@ def test_the_bundled_table_is_the_default_and_links_to_wordnet(tmp_path):
     assert re.fullmatch(r"i\d+", shore._.polysynset_ili)
 
 
-def test_a_language_that_it_lacks_is_refused():
+def test_a_language_that_it_lacks_is_refused(tagging):
     with pytest.raises(ValueError, match=r"no 'sv'\. It has: en, "):
         tagging("sv")
 
 
-def test_a_word_in_a_phrase_is_translated_as_the_phrase_has_it():
+def test_a_word_in_a_phrase_is_translated_as_the_phrase_has_it(tagging):
     nlp = tagging("en")
     translate, doc = nlp.get_pipe("polysynset").translate, nlp("The West Bank has no central bank.")
     assert [translate(doc[i], "fr")[0][0] for i in (2, 6)] == ["Cisjordanie", "banque"]
     assert translate(doc[6], "de")[0][0] == "Bank"
 
 
-def test_a_translation_overturns_a_strong_prior():
+def test_a_translation_overturns_a_strong_prior(tagging):
     nlp = tagging("en")
     pipe, doc = nlp.get_pipe("polysynset"), nlp("We saw the bank.")
     assert pipe.translate(doc[3], "de")[0][0] == "Bank"
@@ -82,19 +92,18 @@ def test_a_translation_overturns_a_strong_prior():
     assert pipe.translate(doc[3], "de")[0][0] == "Ufer"
 
 
-def test_translate_goes_beyond_the_members_and_stays_a_distribution():
+def test_translate_gives_a_distribution_over_the_members(tagging):
     nlp = tagging("en")
     pipe, token = nlp.get_pipe("polysynset"), nlp("Nursing is a demanding occupation.")[4]
     found = dict(pipe.translate(token, "fr"))
     members = {m for synset in pipe.table.lookup("occupation", "en") for m in synset.members["fr"]}
-    assert set(found) - members
-    assert next(iter(found)) in members
+    assert {"métier", "profession"} < set(found) <= members
     assert 0.9 < sum(found.values()) <= 1 + 1e-6
 
 
-def test_pipe_parallel_tags_as_tag_parallel_does(example_lines):
-    nlp, chance = spacy.blank("en"), random.Random(0)
-    pipe = nlp.add_pipe("polysynset")
+def test_pipe_parallel_tags_as_tag_parallel_does(tagging, same_tags, example_lines):
+    nlp, chance = tagging(), random.Random(0)
+    pipe = nlp.get_pipe("polysynset")
     english, *others = map(example_lines, ("en", "de", "fr"))
     spellings = [str, str, str.upper, lambda text: text.replace(" ", "  "), lambda text: ""]
     rows = [
@@ -104,22 +113,15 @@ def test_pipe_parallel_tags_as_tag_parallel_does(example_lines):
         )
         for n, (text, de, fr) in enumerate(zip(english, *others, strict=True))
     ]
-
-    def tags(doc):
-        return [
-            (t._.polysynset_ili, {name: round(p, 5) for name, p in t._.polysynset_candidates})
-            for t in doc
-        ]
-
     pairs = ((nlp.make_doc(text), translations) for text, translations in rows)
-    together = list(map(tags, pipe.pipe_parallel(pairs, batch_size=40)))
-    assert together == [tags(pipe.tag_parallel(nlp(text), others)) for text, others in rows]
-    assert together != [tags(nlp(text)) for text, _ in rows]
+    together = list(pipe.pipe_parallel(pairs, batch_size=40))
+    assert same_tags(together, (pipe.tag_parallel(nlp(text), others) for text, others in rows))
+    assert not same_tags(together, (nlp(text) for text, _ in rows))
     with pytest.raises(PolysynsetError, match="takes pairs"):
         next(pipe.pipe_parallel([nlp("Two words")]))
 
 
-def test_members_are_whole_phrases_and_dictionary_forms():
+def test_members_are_whole_phrases_and_dictionary_forms(tagging):
     table = tagging("en").get_pipe("polysynset").table
 
     def french(word):

@@ -37,7 +37,7 @@ def run(*command):
     return done.stdout
 
 
-def test_a_packaged_pipeline_loads_without_the_original_table(example_table, tmp_path):
+def test_a_packaged_pipeline_loads_without_the_original_table(root, example_table, tmp_path):
     table = shutil.copytree(example_table, tmp_path / "table")
     config, saved, packages = tmp_path / "config.cfg", tmp_path / "saved", tmp_path / "packages"
     config.write_text(CONFIG)
@@ -54,9 +54,9 @@ def test_a_packaged_pipeline_loads_without_the_original_table(example_table, tmp
     venv.create(environment, symlinks=sys.platform != "win32")
     paths = sysconfig.get_paths("venv", vars={"base": environment})
     python = shutil.which("python", path=paths["scripts"])
-    # The dependencies come from the present environment. A pure wheel installs by unpacking.
+    # The dependencies come from this checkout and environment. A pure wheel installs by unpacking.
     borrowed = [f"import site; site.addsitedir({path!r})\n" for path in site.getsitepackages()]
-    Path(paths["purelib"], "borrowed.pth").write_text("".join(borrowed))
+    Path(paths["purelib"], "borrowed.pth").write_text("".join([f"{root}\n", *borrowed]))
     shutil.unpack_archive(wheel, paths["purelib"], "zip")
     for folder in (saved, packages):
         shutil.rmtree(folder)

@@ -8,7 +8,7 @@ from spacy_polysynset import Table
 from spacy_polysynset._shared.archive import Archive, archive_bytes
 from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset.errors import TableError
-from spacy_polysynset.table.schema import Contents, LanguageContents
+from spacy_polysynset.table.schema import Contents, LanguageContents, pack
 from spacy_polysynset.table.storage import table_bytes
 
 
@@ -40,7 +40,7 @@ def test_the_records_of_a_released_table_are_written_as_they_were(table):
         listed_concepts={k: stored.listed_concepts(k) or no_lists(k) for k in languages[1:]},
     )
     assert contents.concepts
-    assert Table.from_bytes(table_bytes(contents, {"languages": languages})) == table
+    assert Table.from_bytes(table_bytes(pack(contents), {"languages": languages})) == table
 
 
 def test_what_a_table_need_not_have_is_none(table):

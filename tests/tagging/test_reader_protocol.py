@@ -8,7 +8,7 @@ from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset.table.ranking import Ranking
 from spacy_polysynset.tagging.parallel import Translation
 from spacy_polysynset.tagging.tagger import Tagger
-from spacy_polysynset.tagging.text import RunningText
+from spacy_polysynset.tagging.text import LOWER, RunningText
 from spacy_polysynset.tagging.translating import translate_unit
 
 
@@ -22,14 +22,17 @@ def favouring_the_last(lists):
 class Contrary:
     """Prefers a word's rarest sense, and answers with options that the table does not list."""
 
-    reads_unknown_words = False
+    reads_text = False
+    min_probability = min_sense_probability = threshold = 0.0
+    translation_weight = 1.0
 
     def __init__(self, part):
         self.part = part
 
-    def read(self, text, units):
+    def read(self, text, units, wanted):
+        units = units.take(np.isin(units.unit, self.part.units) & wanted)
         self.units = units.unit
-        return self
+        return units, self
 
     def members(self):
         return favouring_the_last([self.part.members_of(unit) for unit in self.units])
@@ -54,7 +57,7 @@ def tagger(table):
 
 def text_of(part, sentence):
     words = np.array([part.lexicon.word_id(word) for word in f". {sentence} .".split()])
-    return RunningText(words, np.zeros_like(words))
+    return RunningText(words, np.zeros_like(words), np.full_like(words, LOWER))
 
 
 def test_the_reader_owns_all_three_answers(table, tagger):
@@ -62,7 +65,7 @@ def test_the_reader_owns_all_three_answers(table, tagger):
     members, probabilities = tagging.senses.options, tagging.senses.scores
     assert tagger.ids[members].tolist() == [s.id for s in reversed(table.lookup("bank", "en"))]
     assert probabilities == pytest.approx([0.75, 0.25])
-    assert tagger.ilis(tagging) == [table.concepts.ilis[1]]
+    assert tagger.concepts(tagging) == ([table.concepts.ilis[1]], [pytest.approx(0.75 * 0.75)])
     senses = dict(zip(members.tolist(), probabilities.tolist(), strict=True))
     assert translate_unit(tagging.reading, 0, senses, tagger.part, table.part("fr"))[0][0] == "eau"
 

@@ -296,11 +296,12 @@ class TestBrowser:
 
     def test_a_table_on_a_base_shows_its_corpus_first(self, page, based_table):
         with serving(based_table) as url:
+            page.goto(f"{url}/?q=bank&lang=en")
+            expect(page.get_by_text("that the corpus lacks").first).to_be_visible()
             page.goto(f"{url}/?q=money")
             card = page.locator(".card").first
             expect(card.locator(".gloss")).not_to_be_empty()
             expect(card.locator("dt:visible")).to_have_text(["en", "de", "fr"])
-            expect(page.get_by_text("that the corpus lacks")).to_be_visible()
             expect(page.locator("main")).not_to_contain_text(re.compile(r"\b0 uses"))
             page.get_by_role("link", name="Labels with Spanish").click()
             expect(card.locator("h3")).to_contain_text("dinero")
