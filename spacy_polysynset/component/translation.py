@@ -58,4 +58,6 @@ def rank_translations(
         # What they leave out was too unlikely to list.
         most = tagger.reader.min_probability if stored else 0
         senses = {m: stored.get(tagger.ids[m], min(p, most or 1)) for m, p in senses.items()}
+        total = max(sum(senses.values()), 1)
+        senses = {member: p / total for member, p in senses.items()}
     return translate_unit(tagging.reading, 0, senses, tagger.part, target)

@@ -101,6 +101,13 @@ def test_translate_gives_a_distribution_over_the_members(tagging):
     assert 0.9 < sum(found.values()) <= 1 + 1e-6
 
 
+def test_translations_stay_a_distribution_after_tag_parallel(tagging):
+    nlp = tagging()
+    pipe = nlp.get_pipe("polysynset")
+    doc = pipe.tag_parallel(nlp("We saw the plant."), {"fr": "Nous avons vu la plante."})
+    assert 0.9 < sum(dict(pipe.translate(doc[3], "de")).values()) <= 1 + 1e-6
+
+
 def test_pipe_parallel_tags_as_tag_parallel_does(tagging, same_tags, example_lines):
     nlp, chance = tagging(), random.Random(0)
     pipe = nlp.get_pipe("polysynset")
