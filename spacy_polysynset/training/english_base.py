@@ -16,6 +16,8 @@ from spacy_polysynset.training.lexicons import Morphology
 # A closed-class word keeps its senses if SemCor tags more of its uses than this leaves.
 _ALWAYS_GRAMMAR = 0.87
 _MOSTLY_GRAMMAR = 0.985
+# "is" is so often a main verb that SemCor does not show it as grammar.
+_AUXILIARY_BE = 0.25
 _NEVER_TAGGED = "not", "n't"
 # A verb and one of these is a phrase, unless SemCor shows otherwise.
 _VERB_PARTICLES = "up down out off away back over around through along apart".split()  # noqa: SIM905
@@ -34,6 +36,8 @@ def english_morphology(english: English, annotated: Annotated) -> Morphology:
         is_be = word == "be" or (word != "'s" and "be" in lemmas_of(word))
         if not is_be and (senseless.get(word, 1) > _ALWAYS_GRAMMAR or word in _NEVER_TAGGED):
             senseless[word] = 1
+        elif is_be:
+            senseless.setdefault(word, _AUXILIARY_BE)
     irregular = english.wordnet.irregular
     forms = [(form, own[0][0]) for form, own in irregular.items() if form.isalpha()]
     return Morphology(lemmas_of, forms, senseless, ENGLISH_CLOSED_CLASSES)

@@ -41,7 +41,7 @@ class CarryParameters:
     usage: float = 0.3
     # The share of a pair's uses that a sense may get by the reader's mistakes alone. Those of a
     # common pair would outnumber a rare sense's true uses.
-    mistakes: float = 0.15
+    mistakes: float = 0.22
     # A sense that a pair gets this many times as often as the word's other pairs is no mistake.
     telling_lift: float = 1.5
     # How far the reader believes a sense's frequency here. In a whole corpus senses come as they

@@ -10,7 +10,7 @@ from spacy_polysynset._shared.ragged import expand
 from spacy_polysynset._shared.tally import key_pairs, pair_keys, row_dots, shares_within
 from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset.building.base.draft import Draft
-from spacy_polysynset.table.dictionary import Dictionary
+from spacy_polysynset.table.dictionary import Dictionary, Meanings
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,6 @@ class MergeParameters:
     # The mean overlap of their words, over the languages that have both.
     min_overlap: float = 0.22
     min_sum: float = 1.0
-    # The word that the two have in common, in any language, needs this share of each one's uses.
-    min_word_share: float = 0.1
     # Counted as languages with no overlap, so that one shared word proves little.
     doubt: float = 0.7
 
@@ -38,7 +36,7 @@ def choose_leaders(
 ) -> np.ndarray:
     """Return the concept whose synset each one joins. The first draft is the pivot's."""
     own, size = drafts[0].meanings, len(dictionary.keys)
-    first, second = key_pairs(np.unique(np.concatenate([*map(_concept_pairs, drafts)])))
+    first, second = key_pairs(np.unique(_concept_pairs(own)))
     directions, classes = (
         unit_rows(dictionary.vectors),
         np.unique(categories, return_inverse=True)[1],
@@ -62,10 +60,11 @@ def choose_leaders(
     return leaders
 
 
-def _concept_pairs(draft: Draft) -> np.ndarray:
-    """Return the keys of the pairs of concepts that one word stands for."""
-    own = draft.meanings
-    own = own.take(shares_within(own.concept, own.weight) >= MERGE.min_word_share)
+def _concept_pairs(own: Meanings) -> np.ndarray:
+    """Return the keys of the pairs of concepts that one word of the pivot stands for.
+
+    A word of another language will not do: German "leihen" would join "lend" and "borrow".
+    """
     later, row, _ = expand(np.arange(len(own.unit)) + 1, own.unit.searchsorted(own.unit, "right"))
     return pair_keys(own.concept[row], own.concept[later])
 

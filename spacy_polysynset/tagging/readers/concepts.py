@@ -7,7 +7,7 @@ import numpy as np
 from spacy_polysynset._shared.ragged import Ragged, expand
 from spacy_polysynset.table.dictionary_part import DictionaryPart
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Units
 from spacy_polysynset.table.ranking import Ranking
 from spacy_polysynset.tagging.readers.scoring import ConceptScorer
 from spacy_polysynset.tagging.readers.student import UnitSequence
@@ -33,7 +33,7 @@ _MIN_TRANSLATED = 0.01
 _CONCEPT_LINKS = 3.0
 _CONTEXT_POWER = 0.7
 # A word that mostly means something else makes a worse translation.
-_SPECIFIC_POWER = 0.2
+_SPECIFIC_POWER = 0.3
 
 
 @dataclass
@@ -151,7 +151,12 @@ class ConceptReader:
         ranking = self.scorer.score(sequence, places, cases.take(places) == LOWER)
         scores, units = ranking.scores, units.take(places)
         if self.scorer.network:
-            scores += self._added_odds.take(ranking.options)
+            added = self._added_odds.take(ranking.options)
+            # With a capital inside a sentence, "May" is no likelier to be grammar than any name.
+            is_marked = sequence.capitals.take(places) & (surfaces.take(places - 1) != BOUNDARY_ID)
+            firsts = ranking.offsets[:-1][is_marked]
+            added[firsts] = np.minimum(added[firsts], self.temperature * _NAME_ODDS)
+            scores += added
         if text.lemmas is not None:
             scores += self.temperature * self._lemma_odds(ranking, lemmas[places])
         if text.pos is not None:
