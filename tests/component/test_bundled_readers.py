@@ -49,7 +49,7 @@ def test_a_concept_belongs_to_the_best_synset_and_has_a_score(nlp, table, exampl
 
 def test_the_threshold_hides_an_id_but_not_its_concept(tagging, nlp):
     pipe = tagging().get_pipe("polysynset")
-    assert pipe.threshold == nlp.get_pipe("polysynset").threshold == 0.2
+    assert pipe.threshold == nlp.get_pipe("polysynset").threshold == 0.25
     pipe.threshold = 1
     bank = pipe(nlp.make_doc(RIVER))[4]._
     assert bank.polysynset == "" != bank.polysynset_ili

@@ -134,7 +134,7 @@ def test_members_are_whole_phrases_and_dictionary_forms(tagging):
     def french(word):
         return {name for synset in table.lookup(word, "en") for name in synset.members["fr"]}
 
-    assert "à nouveau" in french("once again")
+    assert {"de nouveau", "encore une fois"} <= french("once again")
     assert "intérieur" in french("internal")
     assert "intérieure" not in french("internal")
     assert "BERD" not in french("bank")

@@ -75,7 +75,12 @@ def test_mucow_goes_down_to_the_first_listed_word(evaluate, toy):
         (toy / f"wsd/mucow/{name}.dev.tsv").write_text(text, "utf-8")
     result = evaluate("mucow", "--split", "dev", "--errors")
     figure = result["en-de"]
-    assert (figure.size, figure.value, figure.baseline) == (5, 60, 40)
+    # The two senses are equally common, so either may be the answer without context.
+    nlp = spacy.blank("en")
+    plain = nlp.add_pipe("polysynset", config={"table": str(toy / "table"), "context": False})
+    usual = plain.translate(nlp("bank")[0], "de")[0][0].lower()
+    assert (figure.size, figure.value) == (5, 60)
+    assert figure.baseline == {"kasse": 40, "ufer": 60}[usual]
     assert list(figure.references.values()) == [60]
     assert (result["mean"].value, result["no listed word"].value) == (80, 16.667)
     assert "en-de 1, de-en 0" in result.notes[1]

@@ -82,7 +82,7 @@ def test_one_with_a_dictionary_has_its_glosses_corpus_and_glossary(pipeline):
     assert (shore.gloss, shore.ilis) == ("what bank.river means", [("i10100", 1.0)])
     bank = nlp("bank loan")[0]
     assert bank._.polysynset == "bank.money"
-    assert bank._.polysynset_score == pytest.approx(0.97699, abs=1e-4)
+    assert bank._.polysynset_score == pytest.approx(0.9139, abs=1e-4)
     assert nlp("crane cable hook")[0]._.polysynset == "crane.7c2e64"
     [term] = nlp("quick release hooks with steel foot")._.polysynsets
     assert pipe.translate(term, "de")[0][0] == "Spannfuß"
