@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from spacy_polysynset.tagging.readers.runner import stack_rows
+
 
 class Dense(nn.Module):
     """A linear map stored inputs first, as ONNX wants it and as a CPU multiplies it fastest."""
@@ -75,9 +77,5 @@ class Transformer(nn.Module):
 
 
 def padded(rows: Sequence[np.ndarray]) -> tuple[Tensor, Tensor]:
-    """Stack rows of unequal length, and mark the places that they fill."""
-    lengths = np.array([len(row) for row in rows])
-    mask = np.arange(lengths.max()) < lengths[:, None]
-    stacked = np.zeros(mask.shape + rows[0].shape[1:], rows[0].dtype)
-    stacked[mask] = np.concatenate(rows)
+    stacked, mask = stack_rows(rows)
     return torch.from_numpy(stacked), torch.from_numpy(mask)

@@ -29,9 +29,11 @@ class Guesses(NamedTuple):
     meaning: np.ndarray
     probability: np.ndarray
 
-    def beside(self, partners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the rows for the pivot units `partners`, and which of those each row is for."""
-        return expand(*self.place.searchsorted([partners, partners + 1]))[:2]
+    def beside(self, other: "Linked") -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the rows that `other` translates, where it does, and each one's key in "links"."""
+        rows, which, _ = expand(*self.place.searchsorted([other.partners, other.partners + 1]))
+        places = other.places[which]
+        return rows, places, pair_keys(self.meaning[rows], other.surfaces[places])
 
 
 class Linked(NamedTuple):
@@ -66,8 +68,7 @@ def guess_shard(
     shard.save("guesses", **guesses._asdict())
     tallies, scales = {}, [1.0, weights.get(shard.corpus, 1.0)]
     for language, other in others.items():
-        rows, which = guesses.beside(other.partners)
-        keys = pair_keys(guesses.meaning[rows], other.surfaces[other.places[which]])
+        rows, _, keys = guesses.beside(other)
         links = Tally.of(keys, guesses.probability[rows].astype(np.float64))
         for name, tally in {"links": links, "uses": Tally.of(other.surfaces)}.items():
             tallies[f"{name}/{language}"] = Tally(tally.keys, np.outer(tally.sums, scales))
@@ -119,11 +120,10 @@ def tag_shard(
     odds, found = guesses.probability.astype(np.float64), {}
     for language in shard.languages[1:]:
         other = Linked.load(shard, sides[language])
-        rows, which = guesses.beside(other.partners)
-        keys = pair_keys(guesses.meaning[rows], other.surfaces[other.places[which]])
+        rows, places, keys = guesses.beside(other)
         support, unit = verdicts.support[language].get(keys).T
         odds[rows] *= _UNSUPPORTED + support
-        found[language] = len(other.surfaces), rows, other.places[which], unit
+        found[language] = len(other.surfaces), rows, places, unit
     is_best = (rank_within(guesses.place, odds) == 0) & (guesses.meaning > 0)
     sequence = _sequence(shard, sides[pivot])
     rows = np.arange(len(is_best))

@@ -69,13 +69,20 @@ class Runner:
         """Yield each row's number and a vector for each of its pieces, the shortest row first."""
         lengths = np.array([len(row) for row in rows])
         for batch in batches_by_length(lengths, _BATCH_PIECES):
-            mask = np.arange(lengths[batch[-1]]) < lengths[batch, None]
-            ids = np.zeros(mask.shape, np.int64)
-            ids[mask] = np.concatenate([rows[number] for number in batch])
+            ids, mask = stack_rows([np.asarray(rows[number], np.int64) for number in batch])
             inputs = {"input_ids": ids, "attention_mask": mask + 0 * ids, "token_type_ids": 0 * ids}
             vectors = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
             for number, own in zip(batch, vectors, strict=True):
                 yield number, own[: lengths[number]]
+
+
+def stack_rows(rows: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Stack rows of unequal length, and mark the places that they fill."""
+    lengths = np.array([len(row) for row in rows])
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    stacked = np.zeros(mask.shape + rows[0].shape[1:], rows[0].dtype)
+    stacked[mask] = np.concatenate(rows)
+    return stacked, mask
 
 
 def batches_by_length(lengths: np.ndarray, size: int) -> Iterator[list[int]]:
