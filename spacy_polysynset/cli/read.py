@@ -21,7 +21,8 @@ def read(
     links: options.Links = None,
     links_base: options.LinksBase = None,
     details: Annotated[
-        bool, typer.Option("--details", help="Add each row's file, line, tokens, lemmas and links.")
+        bool,
+        typer.Option("--details", help="Add each row's files, lines, markup, tokens and links."),
     ] = False,
 ) -> None:
     """Print the rows of corpus files as JSON Lines, and report what was left out."""
@@ -36,6 +37,7 @@ def read(
             if details:
                 pairs = {" ".join(pair): found for pair, found in row.links.items()}
                 extras = {"tokens": row.tokens, "lemmas": row.lemmas, "links": pairs}
+                extras |= {"files": row.files, "lines": row.lines, "written": row.written}
                 record = record | {"file": row.file, "line": row.line}
                 record |= {key: value for key, value in extras.items() if value}
             sys.stdout.buffer.write(json_line(record).encode(errors="backslashreplace"))

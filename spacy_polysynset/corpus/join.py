@@ -11,6 +11,12 @@ from operator import itemgetter
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.errors import CorpusError
 
+_COLUMNS = ["context", "key", "language", "analysis"] + [
+    f"{side}_{part}"
+    for side in ("source", "target")
+    for part in ("text", "written", "file", "line")
+]
+
 
 def join_related(corpora: list[Corpus]) -> list[Corpus]:
     """Join the bitexts that declare the same source language, or else have the same name."""
@@ -33,6 +39,11 @@ def _join_family(parts: list[Corpus]) -> Iterator[Corpus]:
 
 
 def _join(parts: list[Corpus], source: str) -> Corpus:
+    def side(row: Row, language: str) -> tuple[str, str | None, int, int]:
+        file, line = row.origin(language)
+        number = files.setdefault(file, len(files))
+        return row.texts[language], row.written.get(language), number, line
+
     def records(skipped: Counter[str]) -> Iterator[tuple]:
         for part in parts:
             (target,) = set(part.languages) - {source}
@@ -40,24 +51,25 @@ def _join(parts: list[Corpus], source: str) -> Corpus:
                 analysis = None
                 if row.tokens:
                     analysis = json.dumps([row.tokens, row.lemmas, [*row.links.items()]])
-                texts = row.texts
                 yield (
-                    *(texts[source], row.context, row.key, target, texts[target]),
-                    *(files.setdefault(row.file, len(files)), row.line, analysis),
+                    *(row.context, row.key, target, analysis),
+                    *side(row, source),
+                    *side(row, target),
                 )
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         # An unnamed database spills to a private temporary file, so memory stays bounded.
         with closing(sqlite3.connect("", check_same_thread=False)) as db:
             try:
-                db.execute("CREATE TABLE pair (source, context, key, lang, text, file, line, more)")
-                db.executemany("INSERT INTO pair VALUES (?,?,?,?,?,?,?,?)", records(skipped))
+                db.execute(f"CREATE TABLE pair ({','.join(_COLUMNS)})")
+                insert = f"INSERT INTO pair VALUES ({','.join('?' * len(_COLUMNS))})"
+                db.executemany(insert, records(skipped))
                 ordered = db.execute(
-                    "SELECT * FROM pair"
-                    " ORDER BY min(rowid) OVER (PARTITION BY source, context), rowid"
+                    "SELECT * FROM pair ORDER BY min(rowid) OVER"
+                    " (PARTITION BY context, source_text, source_written), rowid"
                 )
                 file_names = list(files)
-                for _, group in groupby(ordered, itemgetter(0, 1)):
+                for _, group in groupby(ordered, itemgetter(0, 4, 5)):
                     yield from _combine(list(group), source, file_names)
             except sqlite3.OperationalError as error:
                 raise CorpusError(f"Cannot join {name} in the temporary folder: {error}.") from None
@@ -77,16 +89,22 @@ def _join(parts: list[Corpus], source: str) -> Corpus:
 
 def _combine(pairs: list[tuple], source: str, files: list[str]) -> Iterable[Row]:
     """Deal out one sentence's translations: the nth of each language goes to the nth row."""
-    by_key = len(pairs) > 1 and len({pair[3] for pair in pairs}) < len(pairs)
+    by_key = len(pairs) > 1 and len({pair[2] for pair in pairs}) < len(pairs)
     rows: dict[tuple[str, int], Row] = {}
     dealt: dict[tuple[str, str], int] = {}
-    for text, context, key, language, translation, file, line, analysis in pairs:
+    for pair in pairs:
+        context, key, language, analysis, text, written, file, line = pair[:8]
         key = key if by_key else ""
         turn = dealt[key, language] = dealt.get((key, language), -1) + 1
         row = rows.get((key, turn))
         if row is None:
             row = rows[key, turn] = Row({source: text}, files[file], line, context=context)
-        row.texts[language] = translation
+            if written:
+                row.written[source] = written
+        row.texts[language], written, file, row.lines[language] = pair[8:]
+        row.files[language] = files[file]
+        if written:
+            row.written[language] = written
         if analysis:
             tokens, lemmas, links = json.loads(analysis)
             row.tokens.update(tokens)

@@ -23,6 +23,7 @@ class UnknownLayoutError(CorpusError):
 class Row:
     """One sentence in two or more languages, and where it came from."""
 
+    # The words of each language, without markup or placeholders.
     texts: dict[str, str]
     file: str
     line: int
@@ -35,6 +36,18 @@ class Row:
     context: str = ""
     # A unit's ID, which settles what joins what when a source sentence repeats.
     key: str = ""
+    # By language, for those whose own differ from `file`, `line` and `texts`. Rows may share one.
+    files: dict[str, str] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+    written: dict[str, str] = field(default_factory=dict)
+
+    def origin(self, language: str) -> tuple[str, int]:
+        """Return the file and line of one language's text."""
+        return self.files.get(language, self.file), self.lines.get(language, self.line)
+
+    def as_written(self, language: str) -> str:
+        """Return one language's text with its markup and placeholders."""
+        return self.written.get(language, self.texts[language])
 
 
 @dataclass

@@ -55,25 +55,31 @@ def relabel(corpus: Corpus, names: dict[str, str]) -> Corpus:
     if languages == corpus.languages:
         return corpus
 
-    def renamed(by_language: dict) -> dict:
-        return {names[tag]: value for tag, value in by_language.items() if tag in names}
+    def renamed(by_language: dict, row: Row) -> dict:
+        # Of two varieties that merge, all that is kept comes from the one whose text is.
+        kept = {names[tag]: tag for tag in row.texts if tag in names}
+        return {name: by_language[tag] for name, tag in kept.items() if tag in by_language}
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         for row in corpus.read(skipped):
-            texts = renamed(row.texts)
+            texts = {names[tag]: text for tag, text in row.texts.items() if tag in names}
             if len(texts) < 2:
                 skipped[NOT_CHOSEN] += 1
                 continue
             if merges and (lost := sum(tag in names for tag in row.texts) - len(texts)):
                 skipped["sides in a second variety of a merged language"] += lost
-            row.texts = texts
+            if row.files or row.lines or row.written:
+                row.files, row.lines, row.written = (
+                    renamed(own, row) for own in (row.files, row.lines, row.written)
+                )
             if row.tokens:
-                row.tokens, row.lemmas = renamed(row.tokens), renamed(row.lemmas)
+                row.tokens, row.lemmas = renamed(row.tokens, row), renamed(row.lemmas, row)
                 row.links = {
                     (names[first], names[second]): links
                     for (first, second), links in row.links.items()
                     if first in names and second in names
                 }
+            row.texts = texts
             yield row
 
     merges = len(languages) < sum(tag in names for tag in corpus.languages)

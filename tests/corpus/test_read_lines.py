@@ -246,6 +246,7 @@ def test_varieties(names, options, languages):
 def test_command():
     paths = write({"c.en": "late\n\n", "c.de": "spät\nnie\n"})
     result = CliRunner().invoke(app, ["read", *paths, "--details"])
-    assert json.loads(result.stdout) == {"en": "late", "de": "spät", "file": "c.en", "line": 1}
+    origin = {"file": "c.en", "line": 1, "files": {"en": "c.en", "de": "c.de"}}
+    assert json.loads(result.stdout) == {"en": "late", "de": "spät", **origin}
     assert "c: 1 row in en, de" in result.stderr
     assert "rows without text in two languages: 1" in result.stderr

@@ -16,12 +16,12 @@ def read_aligned(name: str, sides: dict[str, InputFile], options: ReadOptions) -
     languages, files = list(sides), list(sides.values())
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
-        origin = str(files[0])
+        origin, own = str(files[0]), {language: str(file) for language, file in sides.items()}
         streams = [map(str.strip, read_lines(file, options.encoding)) for file in files]
         numbered = enumerate(zip_longest(*streams), 1)
         for number, lines in numbered:
             if all(lines):
-                yield Row(dict(zip(languages, lines, strict=False)), origin, number)
+                yield Row(dict(zip(languages, lines, strict=False)), origin, number, files=own)
                 continue
             if None in lines:
                 # Blank lines at the end of a file shift nothing.
@@ -36,7 +36,7 @@ def read_aligned(name: str, sides: dict[str, InputFile], options: ReadOptions) -
             texts = {k: line for k, line in zip(languages, lines, strict=True) if line}
             if len(texts) > 1:
                 skipped[EMPTY_SIDE] += len(lines) - len(texts)
-                yield Row(texts, origin, number)
+                yield Row(texts, origin, number, files=own)
             else:
                 skipped[NO_TRANSLATION] += 1
 

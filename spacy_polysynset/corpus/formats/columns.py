@@ -16,7 +16,7 @@ from spacy_polysynset.corpus.formats.column_languages import (
 from spacy_polysynset.corpus.formats.sides import side_languages
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import guess_language
-from spacy_polysynset.corpus.markup import plain_texts
+from spacy_polysynset.corpus.markup import plain_row
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
@@ -74,8 +74,8 @@ class Layout:
                 if cell.startswith(("#", "Err:")) and _ERROR.fullmatch(cell.strip()):
                     sides[language] = ""
                     skipped["cells with a spreadsheet's error"] += 1
-            if texts := plain_texts(sides, skipped):
-                yield Row(texts, origin, line)
+            if row := plain_row(sides, origin, line, skipped):
+                yield row
 
     def _second_header(self, cells: list[str], after_gap: bool, place: str) -> dict[int, str]:
         """Return the columns that a row names, if it is a header. "It, Es" is a row of words."""

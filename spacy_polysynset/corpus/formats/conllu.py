@@ -76,6 +76,7 @@ def read_conllu(name: str, sides: dict[str, InputFile], options: ReadOptions) ->
                     raise CorpusError(
                         f"{origin}:{line}: this sentence has no partner, as {file} {state}."
                     )
+                row.files[language], row.lines[language] = str(file), side[0]
                 words = side[1].words()
                 row.tokens[language] = [word[FORM] for word in words]
                 row.lemmas[language] = [w[FORM if w[LEMMA] in ("_", "") else LEMMA] for w in words]

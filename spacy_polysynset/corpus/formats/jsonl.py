@@ -12,7 +12,7 @@ from spacy_polysynset.corpus.formats.unread import unread
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import language_of_file, language_of_folder
 from spacy_polysynset.corpus.lines import MAX_LINE_CHARS, read_text
-from spacy_polysynset.corpus.markup import plain_texts
+from spacy_polysynset.corpus.markup import plain_row
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
@@ -53,8 +53,8 @@ def read_jsonl(file: InputFile, options: ReadOptions) -> Corpus:
                     raise CorpusError(f"{file}:{line}: expected one string for {language}.")
                 text = str(value)
                 sides[language] = text if text.isascii() else _SURROGATE.sub("", text)
-            if texts := plain_texts(sides, skipped):
-                yield Row(texts, origin, line)
+            if row := plain_row(sides, origin, line, skipped):
+                yield row
 
     others = Counter(f"keys that are no language ({key})" for key in names if key not in keys)
     return Corpus(file.stem, [file.path], languages, read, passed_over=others)

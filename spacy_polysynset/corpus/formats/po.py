@@ -17,7 +17,7 @@ from spacy_polysynset.corpus.languages import (
     language_of_folder,
     parse_language,
 )
-from spacy_polysynset.corpus.markup import Hints, plain_texts
+from spacy_polysynset.corpus.markup import Hints, plain_row
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import FUZZY, UNTRANSLATED, Corpus, Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
@@ -67,8 +67,10 @@ def read_po(file: InputFile, options: ReadOptions) -> Corpus:
             hints = _hints(entry, usual) if entry.flags or "msgid_plural" in strings else usual
             context = strings.get("msgctxt", "")
             for text, translation in pairs:
-                if texts := plain_texts({source: text, target: translation}, skipped, hints):
-                    yield Row(texts, origin, entry.line, context=context)
+                sides = {source: text, target: translation}
+                if row := plain_row(sides, origin, entry.line, skipped, hints):
+                    row.context = context
+                    yield row
 
     return Corpus(file.stem, [file.path], [source, target], read, source)
 

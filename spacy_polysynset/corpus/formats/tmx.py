@@ -12,7 +12,7 @@ from spacy_polysynset.corpus.formats.xmlunits import UnitParser, scan, xml_block
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import parse_language
 from spacy_polysynset.corpus.lines import read_text
-from spacy_polysynset.corpus.markup import plain_texts
+from spacy_polysynset.corpus.markup import plain_row
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import NOT_CHOSEN, Corpus, Row, UnknownLayoutError
 
@@ -79,12 +79,12 @@ def _rows(
                 sides[language] = text
         if is_chosen and len(sides) < 2:
             skipped[NOT_CHOSEN] += 1
-        elif texts := plain_texts(sides, skipped):
-            yield Row(texts, origin, line)
+        elif row := plain_row(sides, origin, line, skipped):
+            yield row
         # A unit may hold several translations into one language.
         for alternative in alternatives:
-            if texts := plain_texts(sides | alternative, skipped):
-                yield Row(texts, origin, line)
+            if row := plain_row(sides | alternative, origin, line, skipped):
+                yield row
 
 
 def _unwanted(tags: dict[str, str], chosen: Collection[str]) -> set[str]:

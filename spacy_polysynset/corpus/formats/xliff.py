@@ -14,7 +14,7 @@ from spacy_polysynset.corpus.formats.xliff_units import finished_pairs
 from spacy_polysynset.corpus.formats.xmlunits import Unit, UnitParser, scan
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import parse_language
-from spacy_polysynset.corpus.markup import plain_texts
+from spacy_polysynset.corpus.markup import plain_row
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
 
@@ -64,8 +64,9 @@ def read_xliff(file: InputFile, options: ReadOptions) -> Corpus:
             for pair in finished_pairs(unit, partial(inline_text, file=file, line=line), skipped):
                 if is_key(*pair):
                     skipped[KEYED] += 1
-                elif texts := plain_texts(dict(zip(sides, pair, strict=True)), skipped):
-                    yield Row(texts, origin, line, key=unit.get("resname") or unit.get("id", ""))
+                elif row := plain_row(dict(zip(sides, pair, strict=True)), origin, line, skipped):
+                    row.key = unit.get("resname") or unit.get("id", "")
+                    yield row
 
     return Corpus(
         file.stem, [file.path], languages, read, source if len(set(sources)) < 2 else None

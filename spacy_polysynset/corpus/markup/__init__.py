@@ -13,9 +13,9 @@ from spacy_polysynset.corpus.markup.access_keys import without_access_key
 from spacy_polysynset.corpus.markup.evidence import NO_HINTS, Evidence, Hints
 from spacy_polysynset.corpus.markup.placeholders import without_placeholders
 from spacy_polysynset.corpus.markup.tags import without_tags
-from spacy_polysynset.corpus.rows import EMPTY_SIDE, NO_TRANSLATION
+from spacy_polysynset.corpus.rows import EMPTY_SIDE, NO_TRANSLATION, Row
 
-__all__ = ["Hints", "plain_texts"]
+__all__ = ["Hints", "plain_row"]
 
 # Where each alternative starts with a literal, the engine skips other characters quickly.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|\ufeff|\xad")
@@ -23,21 +23,23 @@ _CONTROL = re.compile(r"[\x00-\x1f]")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
-def plain_texts(
-    raw: Mapping[str, str], skipped: Counter[str], hints: Hints = NO_HINTS
-) -> dict[str, str] | None:
-    """Return the words of each side of a unit, or None, counted, if under two sides have any."""
-    texts = {}
-    for language in raw:
+def plain_row(
+    raw: Mapping[str, str], file: str, line: int, skipped: Counter[str], hints: Hints = NO_HINTS
+) -> Row | None:
+    """Return the row of a unit's sides, or None, counted, if under two of them have words."""
+    texts, written = {}, {}
+    for language, side in raw.items():
         if text := plain_text(raw, language, hints):
             texts[language] = text
+            if text != side and text != (side := side.strip()):
+                written[language] = side
     if len(texts) < 2:
         filled = sum(bool(side.strip()) for side in raw.values())
         skipped["entries that are only markup" if filled > 1 else NO_TRANSLATION] += 1
         return None
     if len(texts) < len(raw):
         skipped[EMPTY_SIDE] += len(raw) - len(texts)
-    return texts
+    return Row(texts, file, line, written=written)
 
 
 def plain_text(sides: Mapping[str, str], language: str, hints: Hints = NO_HINTS) -> str:

@@ -1,0 +1,37 @@
+import pytest
+
+from spacy_polysynset.corpus import read
+
+
+def catalogue(language, *pairs):
+    header = f'msgid ""\nmsgstr "Language: {language}\\n"\n'
+    return header + "".join(f'\nmsgid "{text}"\nmsgstr "{own}"\n' for text, own in pairs)
+
+
+def sides(row):
+    return {language: (row.as_written(language), *row.origin(language)) for language in row.texts}
+
+
+def test_joined_catalogues_keep_each_language_s_place_and_placeholders(saved):
+    german = catalogue("de_DE", ("Delete %s?", "%s löschen?"), ("Delete %d?", "%d löschen?"))
+    french = catalogue("fr_FR", ("Delete %d?", "Supprimer %d ?"))
+    first, second = read([saved("de.po", german), saved("fr.po", french)])
+    assert sides(first) == {"en": ("Delete %s?", "de.po", 4), "de": ("%s löschen?", "de.po", 4)}
+    assert second.texts == {"en": "Delete ?", "de": "löschen?", "fr": "Supprimer ?"}
+    assert sides(second) == {
+        "en": ("Delete %d?", "de.po", 7),
+        "de": ("%d löschen?", "de.po", 7),
+        "fr": ("Supprimer %d ?", "fr.po", 4),
+    }
+
+
+def test_each_side_of_line_aligned_files_names_its_own(saved):
+    (row,) = read([saved("a.en", "Yes\n"), saved("a.de", "Ja\n")])
+    assert sides(row) == {"en": ("Yes", "a.en", 1), "de": ("Ja", "a.de", 1)}
+
+
+@pytest.mark.parametrize(("american", "british"), [("Color %s", "Colour"), ("Color", "Colour %s")])
+def test_merged_varieties_keep_the_markup_of_the_text_that_stays(saved, american, british):
+    name = saved("a.tsv", f"en-US\ten-GB\tde\n{american}\t{british}\tFarbe\n")
+    (row,) = read(name, merge_varieties="en")
+    assert row.as_written("en") == british
