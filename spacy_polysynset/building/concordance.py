@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_polysynset._shared.files import replacing
-from spacy_polysynset._shared.ragged import Ragged
+from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset._shared.tally import Tally, pair_keys, rank_within
 from spacy_polysynset._shared.words import NUMBER, normalise
@@ -20,6 +20,7 @@ from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.tags import Tags
 from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separated
+from spacy_polysynset.building.shards.shown import Shown
 from spacy_polysynset.concordance import postings
 from spacy_polysynset.concordance.postings import Postings
 from spacy_polysynset.concordance.rows import Columns, pack_rows
@@ -33,11 +34,33 @@ from spacy_polysynset.table.lexicon import UNKNOWN_ID
 _SEGMENT_POSTINGS = 2_000_000
 
 
+class _Words(NamedTuple):
+    """A language's words: the table's, then the rare ones that it lacks."""
+
+    # Per form.
+    form_words: np.ndarray
+    form_terms: np.ndarray
+    # The rare words, with their terms.
+    rare: dict[str, int]
+    # Per word: its number among the corpus's words of its term.
+    variants: np.ndarray
+
+    def packed(self, form_counts: np.ndarray) -> bytes:
+        """Return the forms' terms, then the arrays of `CorpusWords`."""
+        counts = [
+            np.bincount(of_form, form_counts, len(self.variants)).astype(np.int64)
+            for of_form in (self.form_terms, self.form_words)
+        ]
+        counts[0][NO_TERM] = counts[1][NO_TERM] = 0
+        rare_terms = np.array(list(self.rare.values()), np.int64)
+        return pack([self.form_terms, rare_terms, *counts, self.variants])
+
+
 class _Numbering(NamedTuple):
     """What the index calls one language's forms and members."""
 
     language: int
-    form_terms: np.ndarray
+    words: _Words
     # By unit and synset; see `stored_members`.
     members: Tally
 
@@ -45,6 +68,7 @@ class _Numbering(NamedTuple):
 class _ShardIndex(NamedTuple):
     blocks: list[tuple[int, bytes]]
     postings: dict[str, Postings]
+    form_counts: dict[str, np.ndarray]
     longest: int
 
 
@@ -111,14 +135,13 @@ def _write(
         database.execute("INSERT INTO entries VALUES (?, ?)", (name, content))
 
     database.executescript(SCHEMA)
-    numberings, rare_terms, counts = {}, {}, {}
+    numberings, counts = {}, {}
     for number, language in enumerate(corpus.languages):
-        form_terms, rare = _assign_terms(corpus.forms[language], sides[language])
-        numberings[language] = _Numbering(number, form_terms, _number_members(*members[language]))
-        rare_terms[language] = np.array(list(rare.values()), np.int64)
-        counts[language] = np.zeros(len(sides[language].lexicon.words) + len(rare), np.int64)
+        words = _assign_terms(corpus.forms[language], sides[language])
+        numberings[language] = _Numbering(number, words, _number_members(*members[language]))
+        counts[language] = np.zeros(len(words.form_terms), np.int64)
         put(f"{language}/forms", corpus.forms[language])
-        put(f"{language}/rare_words", list(rare))
+        put(f"{language}/rare_words", list(words.rare))
 
     indexes = {name: _IndexWriter(database, name) for name in [*counts, postings.SENSES]}
     first_row = longest = 0
@@ -128,14 +151,14 @@ def _write(
         database.executemany("INSERT INTO sentences VALUES (?, ?)", blocks)
         for name, (keys, rows, *details) in found.postings.items():
             indexes[name].add([keys, rows + first_row, *details])
-            if name in counts:
-                counts[name] += np.bincount(keys, minlength=len(counts[name]))
+        for name, own in found.form_counts.items():
+            counts[name][: len(own)] += own
         first_row, longest = first_row + shard.rows, max(longest, found.longest)
     for index in indexes.values():
         index.flush()
 
     for name, numbering in numberings.items():
-        put(f"{name}/terms", pack([numbering.form_terms, rare_terms[name], counts[name]]))
+        put(f"{name}/terms", numbering.words.packed(counts[name]))
     segments = {name: index.segments for name, index in indexes.items()}
     meta = {"rows": first_row, "longest": longest, "files": corpus.files, "segments": segments}
     put("meta", {"fingerprint": Table.from_bytes(table_content()).fingerprint, **meta})
@@ -161,19 +184,26 @@ class _IndexWriter:
             self._runs, self.segments = [], self.segments + 1
 
 
-def _assign_terms(forms: list[str], side: Side) -> tuple[np.ndarray, dict[str, int]]:
-    """Return each form's term, and the terms of the words that the table lacks."""
+def _assign_terms(forms: list[str], side: Side) -> _Words:
     lexicon, terms = side.lexicon, side.lexicon.lemma_of[side.word_of_form].tolist()
+    words, size = [NO_TERM] * len(forms), len(lexicon.words)
+    rare_words: dict[str, int] = {}
     rare: dict[str, int] = {}
     for number, form in enumerate(forms):
         key = search_key(form)
         if is_punctuation(key):
             terms[number] = NO_TERM
-        elif lexicon.ids.get(key, UNKNOWN_ID) == UNKNOWN_ID:
+        elif (word := lexicon.ids.get(key, UNKNOWN_ID)) != UNKNOWN_ID:
+            words[number] = word
+        else:
             has_lemma = terms[number] > UNKNOWN_ID and normalise(form) != NUMBER
-            own = len(lexicon.words) + len(rare)
-            terms[number] = rare.setdefault(key, terms[number] if has_lemma else own)
-    return np.array(terms, np.int32), rare
+            words[number] = word = rare_words.setdefault(key, size + len(rare))
+            terms[number] = rare.setdefault(key, terms[number] if has_lemma else word)
+    form_words, form_terms = np.array(words, np.int32), np.array(terms, np.int32)
+    used, first = np.unique(form_words, return_index=True)
+    variants = np.zeros(size + len(rare), np.int64)
+    variants[used] = rank_within(form_terms[first], np.zeros(len(used)))
+    return _Words(form_words, form_terms, rare, _narrow(variants))
 
 
 def _number_members(units: np.ndarray, synsets: np.ndarray) -> Tally:
@@ -186,25 +216,31 @@ def _index_shard(shard: Shard, numberings: dict[str, _Numbering]) -> _ShardIndex
     tagged = np.flatnonzero(pivot.tags.synsets)
     synsets, starts = pivot.tags.synsets[tagged], pivot.units.start[tagged]
     anchors = pivot.places[pivot.units.start]
-    indexes, sides = {}, {}
+    indexes, sides, form_counts = {}, {}, {}
     members = dict.fromkeys(numberings, np.zeros(len(tagged), np.uint8))
-    for language in shard.languages:
-        text = pivot if language == pivot.language else _ShardText(shard, language)
-        numbering = numberings[language]
-        own = np.flatnonzero(text.tags.synsets)
-        partners = own if text is pivot else text.tags.protos.partner[own]
-        column = np.zeros(len(anchors), numbering.members.sums.dtype)
-        keys = pair_keys(text.units.unit[own], text.tags.synsets[own])
-        column[partners] = numbering.members.get(keys)
-        members[language] = column[tagged]
-        unit_anchors = np.zeros(len(text.units.unit), np.int32)
-        unit_anchors[own] = anchors[partners] + 1
-        sides[numbering.language] = text.columns(unit_anchors, pivot)
-        indexes[language] = text.term_postings(numbering.form_terms)
+    for language, numbering in numberings.items():
+        if not (shown := Shown.load(shard, language)):
+            continue
+        columns = _without_sentences(shown)
+        if language in shard.languages:
+            text = pivot if language == pivot.language else _ShardText(shard, language)
+            own = np.flatnonzero(text.tags.synsets)
+            partners = own if text is pivot else text.tags.protos.partner[own]
+            column = np.zeros(len(anchors), numbering.members.sums.dtype)
+            keys = pair_keys(text.units.unit[own], text.tags.synsets[own])
+            column[partners] = numbers = numbering.members.get(keys)
+            members[language] = column[tagged]
+            unit_anchors = np.zeros(len(text.units.unit), np.int32)
+            # A word that was linked to a sense, but too seldom to be its member, has no anchor.
+            unit_anchors[own] = (anchors[partners] + 1) * ((numbers > 0) | (text is pivot))
+            columns = text.added_to(columns, unit_anchors, pivot)
+        sides[numbering.language] = columns = _with_repeats(columns, shown)
+        indexes[language] = _term_postings(columns, numbering.words)
+        form_counts[language] = np.bincount(columns.forms)
     senses = [synsets, pivot.rows[starts], _narrow(pivot.places[starts]), *members.values()]
     indexes[postings.SENSES] = postings.by_key(senses)
     longest = max(int(side.lengths.max()) for side in sides.values())
-    return _ShardIndex(list(pack_rows(sides, *shard.origins())), indexes, longest)
+    return _ShardIndex(list(pack_rows(sides)), indexes, form_counts, longest)
 
 
 class _ShardText:
@@ -218,29 +254,53 @@ class _ShardText:
         self.rows = separated(sentences, sentences.owners)
         self.places = separated(sentences, _places(sentences))
 
-    def columns(self, unit_anchors: np.ndarray, pivot: "_ShardText") -> Columns:
+    def added_to(self, columns: Columns, unit_anchors: np.ndarray, pivot: "_ShardText") -> Columns:
         sentences = self.sentences
         is_token = separated(sentences, np.ones(len(sentences.values), bool))
-        anchors = unit_anchors.repeat(self.units.end - self.units.start)[is_token]
-        source = target = np.zeros(0, np.int32)
-        if self is not pivot:
-            links = ShardLinks.load(self.shard, self.language).grown()
-            order = links.source.argsort(kind="stable")
-            source, target = links.source[order], links.target[order]
-        return Columns(
+        columns = columns._replace(
             lengths=sentences.lengths,
             forms=sentences.values,
             spaces=self.shard.spaces(self.language).astype(np.uint8),
-            anchors=anchors,
+            anchors=unit_anchors.repeat(self.units.end - self.units.start)[is_token],
+        )
+        if self is pivot:
+            return columns
+        links = ShardLinks.load(self.shard, self.language).grown()
+        order = links.source.argsort(kind="stable")
+        source, target = links.source[order], links.target[order]
+        return columns._replace(
             link_counts=np.bincount(pivot.rows[source], minlength=len(sentences)),
             pivot_places=pivot.places[source],
             own_places=self.places[target],
         )
 
-    def term_postings(self, form_terms: np.ndarray) -> Postings:
-        terms = form_terms[self.sentences.values]
-        words = Ragged(terms, self.sentences.offsets).where(terms != NO_TERM)
-        return postings.by_key([words.values, words.owners, _narrow(_places(words))])
+
+def _without_sentences(shown: Shown) -> Columns:
+    zeros, none = np.zeros(len(shown.lines), np.int64), np.zeros(0, np.int32)
+    return Columns(
+        *(zeros, none, none, none, zeros, none, none),
+        *(shown.files, shown.lines, shown.written_lengths, shown.written),
+    )
+
+
+def _with_repeats(columns: Columns, shown: Shown) -> Columns:
+    """Fill in the sentences that the build left out as repeats. They have no tags or links."""
+    if not len(shown.repeat_forms):
+        return columns
+    places = offsets_of(columns.lengths)[:-1].repeat(shown.repeat_lengths)
+    return columns._replace(
+        lengths=columns.lengths + shown.repeat_lengths,
+        forms=np.insert(columns.forms, places, shown.repeat_forms),
+        spaces=np.insert(columns.spaces, places, shown.repeat_spaces),
+        anchors=np.insert(columns.anchors, places, 0),
+    )
+
+
+def _term_postings(columns: Columns, words: _Words) -> Postings:
+    is_word = (words.form_terms != NO_TERM)[columns.forms]
+    forms = Ragged(columns.forms, offsets_of(columns.lengths)).where(is_word)
+    terms, variants = words.form_terms[forms.values], words.variants[words.form_words][forms.values]
+    return postings.by_key([terms, forms.owners, _narrow(_places(forms)), variants])
 
 
 def _places(lists: Ragged) -> np.ndarray:

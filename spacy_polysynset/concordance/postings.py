@@ -24,7 +24,7 @@ Postings = list[np.ndarray]
 
 def by_key(columns: Sequence[np.ndarray]) -> Postings:
     order = columns[0].argsort(kind="stable")
-    return [column[order] for column in columns]
+    return [column.take(order) for column in columns]
 
 
 def blocks(runs: Sequence[Postings]) -> Iterator[tuple[int, bytes]]:

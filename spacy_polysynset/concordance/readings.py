@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from spacy_polysynset._shared.words import base_language
-from spacy_polysynset.concordance.concordance import Concordance, Hits
+from spacy_polysynset.concordance.concordance import Concordance
+from spacy_polysynset.concordance.hits import Hits
 from spacy_polysynset.concordance.vocabulary import Match, Vocabulary, is_punctuation, plain
 from spacy_polysynset.table.language import LanguagePart
 

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -27,48 +27,62 @@ class Columns(NamedTuple):
     link_counts: np.ndarray
     pivot_places: np.ndarray
     own_places: np.ndarray
+    # Per row. Format 1 has none of the rest, but one file and line for all languages.
+    files: np.ndarray
+    lines: np.ndarray
+    # Per row, then per byte of UTF-8: the text as it was written, if it had markup.
+    written_lengths: np.ndarray
+    written: np.ndarray
+
+    def cut(self, rows: slice, tokens: slice, links: slice, written: slice) -> "Columns":
+        cuts = rows, tokens, tokens, tokens, rows, links, links, rows, rows, rows, written
+        return Columns(*[column[cut] for column, cut in zip(self, cuts, strict=True)])
+
+    @property
+    def sizes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each row's numbers of tokens, links and bytes."""
+        return self.lengths, self.link_counts, self.written_lengths
 
 
-class SlicedColumns:
-    """`Columns` that can be cut by row."""
-
-    def __init__(self, columns: Columns) -> None:
-        self._columns = columns
-        self._tokens, self._links = offsets_of(columns.lengths), offsets_of(columns.link_counts)
-
-    def between(self, start: int, end: int) -> Columns:
-        rows = slice(start, end)
-        tokens = slice(self._tokens[start], self._tokens[end])
-        links = slice(self._links[start], self._links[end])
-        cuts = rows, tokens, tokens, tokens, rows, links, links
-        return Columns(*(column[cut] for column, cut in zip(self._columns, cuts, strict=True)))
-
-
-def pack_rows(
-    sides: Mapping[int, Columns], files: np.ndarray, lines: np.ndarray
-) -> Iterator[tuple[int, bytes]]:
+def pack_rows(sides: Mapping[int, Columns]) -> Iterator[tuple[int, bytes]]:
     """Yield each block after its first row. `sides` is keyed by the language's number."""
-    numbers, texts = np.array(list(sides)), list(map(SlicedColumns, sides.values()))
-    for start in range(0, len(lines), _BLOCK_ROWS):
-        end = min(start + _BLOCK_ROWS, len(lines))
-        columns = [column for text in texts for column in text.between(start, end)]
-        yield start, zlib.compress(pack([numbers, files[start:end], lines[start:end], *columns]), 1)
+    numbers, count = np.array(list(sides)), len(next(iter(sides.values())).lengths)
+    offsets = [list(map(offsets_of, side.sizes)) for side in sides.values()]
+    for start in range(0, count, _BLOCK_ROWS):
+        end, columns = min(start + _BLOCK_ROWS, count), [numbers]
+        for side, own in zip(sides.values(), offsets, strict=True):
+            columns += side.cut(slice(start, end), *(slice(at[start], at[end]) for at in own))
+        yield start, zlib.compress(pack(columns), 1)
 
 
 class Block:
-    """What `pack_rows` wrote."""
+    """What `pack_rows` wrote, in this format or an earlier one."""
 
-    def __init__(self, first_row: int, content: bytes) -> None:
-        self._languages, self.files, self.lines, *self._columns = unpack(zlib.decompress(content))
-        self.rows = range(first_row, first_row + len(self.lines))
-
-    @cached_property
-    def sides(self) -> dict[int, SlicedColumns]:
-        width = len(Columns._fields)
-        return {
-            number: SlicedColumns(Columns(*self._columns[i * width : (i + 1) * width]))
-            for i, number in enumerate(self._languages.tolist())
+    def __init__(self, first_row: int, content: bytes, version: int) -> None:
+        numbers, *columns = unpack(zlib.decompress(content))
+        shared = []
+        if version == 1:
+            files, lines, *columns = columns
+            shared = [files, lines, np.zeros_like(lines), np.zeros(0, np.uint8)]
+        width = len(columns) // len(numbers)
+        self.sides = {
+            number: Columns(*columns[i * width : (i + 1) * width], *shared)
+            for i, number in enumerate(numbers.tolist())
         }
+        self.rows = range(first_row, first_row + len(columns[0]))
+
+    def row(self, number: int) -> Iterator[tuple[int, Columns]]:
+        """Yield the languages that a row has, by their numbers."""
+        at = number - self.rows.start
+        for language, side in self.sides.items():
+            if side.lengths[at]:
+                cuts = [_stretch(sizes, at) for sizes in side.sizes]
+                yield language, side.cut(slice(at, at + 1), *cuts)
+
+
+def _stretch(sizes: np.ndarray, at: int) -> slice:
+    start = sum(sizes[:at].tolist())
+    return slice(start, start + sizes.item(at))
 
 
 @dataclass(frozen=True)
@@ -77,13 +91,17 @@ class Example:
 
     # Counted from 0 over the whole corpus.
     row: int
+    # Those of the pivot's text.
     file: str
     line: int
+    # As they were written, with any placeholders.
     texts: dict[str, str]
     # (start, end) in characters of the text.
     highlights: dict[str, list[tuple[int, int]]]
     # The IDs of the highlighted words' synsets.
     senses: list[str]
+    # Each language's file and line. A concordance of format 1 has none.
+    origins: dict[str, tuple[str, int]]
 
     def pieces(self, language: str) -> Iterator[tuple[str, bool]]:
         """Yield the stretches of a text, each with whether it is highlighted."""
@@ -96,32 +114,51 @@ class Example:
 
 
 class StoredSentence:
-    """One language of one row."""
+    """One language of one row. `text` is its words, and `written` has its markup too."""
 
-    def __init__(self, columns: Columns, forms: Sequence[str]) -> None:
+    def __init__(self, columns: Columns, forms: Sequence[str], files: Sequence[str]) -> None:
+        self._columns = columns
         self.forms = columns.forms
         self.tokens = [forms[form] for form in columns.forms.tolist()]
+        self.spaces: list[int] = columns.spaces.tolist()
         self.anchors: list[int] = columns.anchors.tolist()
-        self.links: list[tuple[int, int]] = list(
-            zip(columns.pivot_places.tolist(), columns.own_places.tolist(), strict=True)
-        )
+        self.file, self.line = files[columns.files.item()], columns.lines.item()
         self._spaced = [
-            token + " " * space
-            for token, space in zip(self.tokens, columns.spaces.tolist(), strict=True)
+            token + " " if space else token
+            for token, space in zip(self.tokens, self.spaces, strict=True)
         ]
         self.text = "".join(self._spaced).rstrip()
+        self.written = columns.written.tobytes().decode(errors="replace") or self.text
 
-    def anchored_at(self, anchor: int) -> set[int]:
-        """Return the places of the words tagged along with the pivot's unit at `anchor`."""
-        return {place for place, own in enumerate(self.anchors) if own == anchor + 1}
+    @cached_property
+    def links(self) -> list[tuple[int, int]]:
+        """(pivot's place, own place). There are none in a repeat of an earlier sentence pair."""
+        places = self._columns.pivot_places.tolist(), self._columns.own_places.tolist()
+        return list(zip(*places, strict=True))
+
+    def anchored_at(self, *anchors: int) -> set[int]:
+        """Return the places of the words tagged along with the pivot's units at `anchors`."""
+        wanted = {anchor + 1 for anchor in anchors}
+        return {place for place, own in enumerate(self.anchors) if own in wanted}
 
     def character_spans(self, places: Collection[int]) -> list[tuple[int, int]]:
-        starts = [0, *accumulate(map(len, self._spaced))]
-        spans: list[tuple[int, int]] = []
-        for place in sorted(places):
-            start = spans.pop()[0] if place - 1 in places else starts[place]
-            spans.append((start, starts[place] + len(self.tokens[place])))
-        return spans
+        """Return where each run of consecutive places is in `written`."""
+        if not places:
+            return []
+        spans, runs = self._token_spans(), []
+        for _, run in groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0]):
+            if found := [span for _, place in run if (span := spans[place])]:
+                runs.append((found[0][0], found[-1][1]))
+        return runs
+
+    def _token_spans(self) -> Sequence[tuple[int, int] | None]:
+        if self.written != self.text:
+            # Most corpora have no markup, and its patterns take long to compile.
+            from spacy_polysynset.corpus.markup.written import token_spans
+
+            return token_spans(self.tokens, self.text, self.written)
+        starts = accumulate(map(len, self._spaced), initial=0)
+        return [(at, at + len(token)) for token, at in zip(self.tokens, starts, strict=False)]
 
 
 @dataclass(frozen=True)
@@ -131,36 +168,13 @@ class StoredRow:
     line: int
     # The pivot first.
     sentences: dict[str, StoredSentence]
+    # As in `Example`.
+    origins: dict[str, tuple[str, int]]
 
-    def anchor_of(self, language: str, places: set[int]) -> int | None:
-        """Return the anchor of the tagged word or phrase that is exactly at `places`."""
-        sentence = self.sentences[language]
-        anchor = sentence.anchors[min(places)] - 1
-        return anchor if anchor >= 0 and sentence.anchored_at(anchor) == places else None
-
-    def counterparts(self, language: str, places: set[int]) -> dict[str, set[int]]:
-        """Follow some words into every language: by their tag if they have one, else by links.
-
-        A word of a tagged phrase leads to the whole translation, as links inside one are unsure.
-        """
-        pivot, own = next(iter(self.sentences)), self.sentences[language]
-        anchors = {own.anchors[place] - 1 for place in places}
-        anchor = anchors.pop() if len(anchors) == 1 else -1
-        tagged = {
-            name: sentence.anchored_at(anchor) if anchor >= 0 else set()
-            for name, sentence in self.sentences.items()
-        }
-        in_pivot = places
-        if language != pivot:
-            in_pivot = tagged[pivot] or {source for source, target in own.links if target in places}
-        found = {
-            name: tagged[name] or {target for source, target in s.links if source in in_pivot}
-            for name, s in self.sentences.items()
-        }
-        return found | {pivot: in_pivot, language: places}
+    @property
+    def texts(self) -> dict[str, str]:
+        return {name: sentence.written for name, sentence in self.sentences.items()}
 
     def example(self, marked: Mapping[str, Collection[int]], senses: list[str]) -> Example:
-        sentences = self.sentences.items()
-        texts = {name: sentence.text for name, sentence in sentences}
-        spans = {name: sentence.character_spans(marked[name]) for name, sentence in sentences}
-        return Example(self.number, self.file, self.line, texts, spans, senses)
+        spans = {name: own.character_spans(marked[name]) for name, own in self.sentences.items()}
+        return Example(self.number, self.file, self.line, self.texts, spans, senses, self.origins)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from spacy_polysynset._shared.table_files import concordance_path
-from spacy_polysynset.concordance.concordance import Concordance, Hits, Uses, merged, stored_members
+from spacy_polysynset.concordance.concordance import Concordance, stored_members
+from spacy_polysynset.concordance.hits import Hits, Uses, merged
 from spacy_polysynset.concordance.readings import Reading, likeliest_first, read_query, suggest
 from spacy_polysynset.concordance.rows import Example
 from spacy_polysynset.concordance.senses import Lemma, Sense, described, lemmas_of

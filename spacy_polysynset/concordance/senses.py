@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spacy_polysynset.concordance.concordance import Uses, stored_members
+from spacy_polysynset.concordance.concordance import stored_members
+from spacy_polysynset.concordance.hits import Uses
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
 

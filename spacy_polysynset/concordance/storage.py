@@ -1,11 +1,14 @@
 """The concordance on disk: one SQLite file beside the table, whose blobs are packed arrays.
 
-Format 1 has three SQL tables:
+It has three SQL tables:
 
 - `entries`: JSON values and arrays by name. "meta" has the fingerprint of the table, whose word,
   member and synset numbers the rest uses.
 - `sentences`: blocks of consecutive rows; see `rows`.
 - `postings`: where each term and synset occurs; see `postings`.
+
+Format 2 adds each language's file, line and text as written, the sentences of repeated pairs, and
+which of its term's words each occurrence is.
 """
 
 import json
@@ -22,7 +25,7 @@ import numpy as np
 
 from spacy_polysynset.errors import TableError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = b"PSyn"
 _APPLICATION_ID_AT = slice(68, 72)
 SCHEMA = f"""
@@ -93,12 +96,12 @@ class Store:
         # One connection keeps to one file, even if a build puts another in its place.
         self._connection = connect_read_only(path)
         self._lock = threading.Lock()
-        (version,) = self.first("PRAGMA user_version")
-        if version > FORMAT_VERSION:
+        (self.version,) = self.first("PRAGMA user_version")
+        if self.version > FORMAT_VERSION:
             self.close()
             raise TableError(
-                f"{path} has format {version}, and this spacy-polysynset reads up to format "
-                f"{FORMAT_VERSION}. Upgrade spacy-polysynset."
+                f"{path} has format {self.version}, and this spacy-polysynset reads up to "
+                f"format {FORMAT_VERSION}. Upgrade spacy-polysynset."
             )
 
     def first(self, query: str, *values: object) -> tuple[Any, ...]:

@@ -59,6 +59,9 @@ class CorpusWords(NamedTuple):
     rare_words: list[str]
     rare_terms: np.ndarray
     term_counts: np.ndarray
+    # Per word, from format 2 on. A variant is a word's number among those of its term.
+    word_counts: np.ndarray | None = None
+    variants: np.ndarray | None = None
 
 
 class Match(NamedTuple):

@@ -142,7 +142,7 @@ class _Site:
             raise HTTPException(404, f"The last row is {len(concordance) - 1}.")
         (row,) = concordance.rows([number])
         search = self._search(parse(Query, request.query_params))
-        marked, _ = concordance.marked(row, search.hits)
+        marked, _ = concordance.marker(search.hits, ())(row)
         sentences = row.sentences.items()
         return {
             "row": row.number,

@@ -179,9 +179,11 @@ def test_a_file_of_format_1_still_opens():
     ) as old:
         hits = old.find("en", [[8], [5]])
         examples = list(old.highlighted(hits.distinct_rows(), hits, []))
+        links = next(old.rows([1])).sentences["de"].links
     assert [(e.file, e.line) for e in examples] == [("doors.tsv", 2), ("doors.tsv", 3)]
     assert examples[1].texts["de"] == "Die Tür schließt."
-    assert marked(examples[1], "de") == ["Die Tür"]
+    assert (marked(examples[1], "en"), marked(examples[1], "de")) == (["The door"], ["Tür"])
+    assert links == [(0, 0), (1, 1), (2, 2), (3, 3)]
 
 
 class TestFile:

@@ -64,10 +64,6 @@ class Shard:
         """Return whether a space follows each token."""
         return self.load(f"text.{language}", "spaces")[0]
 
-    def origins(self) -> list[np.ndarray]:
-        """Return each row's index in `ShardedCorpus.files`, and its line there."""
-        return self.load("origins", "files", "lines")
-
 
 @dataclass(frozen=True)
 class ShardedCorpus:

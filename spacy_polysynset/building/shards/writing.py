@@ -15,6 +15,7 @@ from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.building.settings import CorpusSettings
 from spacy_polysynset.building.shards.repeats import SeenPairs
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, sentence_starts, separated
+from spacy_polysynset.building.shards.shown import Shown
 from spacy_polysynset.building.shards.tokenising import RowTokenizer, Tokenised
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.corpus.tokens import unescape
@@ -121,7 +122,7 @@ class _ShardWriter:
     def _add(self, rows: list[Row], sides: dict[str, Tokenised], corpus: Corpus) -> None:
         too_long = sum(side.too_long for side in sides.values())
         self.skipped[f"sentences of over {self.max_length} tokens"] += too_long
-        kept = self._new_pairs(sides)
+        kept, repeated = self._new_pairs(sides)
         if not kept:
             return
         kept = {self.pivot: np.logical_or.reduce(list(kept.values())), **kept}
@@ -141,16 +142,18 @@ class _ShardWriter:
             )
             marks = separated(sentences, is_private & wanted)
             self.skipped[_PRIVATE] += int((marks[1:] & ~marks[:-1]).sum())
-        files = [self.files.setdefault(row.file, len(self.files)) for row in rows]
-        shard.save("origins", files=files, lines=[row.line for row in rows])
+        for language, side in sides.items():
+            is_repeat = kept[self.pivot] & repeated.get(language, False)
+            if language in kept or is_repeat.any():
+                Shown.of(rows, numbers, language, side, is_repeat, self.files).save(shard, language)
         self._keep_analyses(rows, shard)
         self.shards.append(shard)
 
-    def _new_pairs(self, sides: dict[str, Tokenised]) -> dict[str, np.ndarray]:
-        """Mark, for each language but the pivot, the rows that add a sentence pair."""
+    def _new_pairs(self, sides: dict[str, Tokenised]) -> tuple[dict[str, np.ndarray], ...]:
+        """Mark, by language but the pivot, the rows that add a pair and those that repeat one."""
         hashes = {language: side.hashes for language, side in sides.items()}
         lengths = {language: side.sentences.lengths for language, side in sides.items()}
-        kept = {}
+        kept, repeated = {}, {}
         for language in list(sides)[1:]:
             present = (lengths[self.pivot] > 0) & (lengths[language] > 0)
             # Tools fill untranslated segments with the source. A word or two may truly be the same.
@@ -161,10 +164,12 @@ class _ShardWriter:
                 scramble(hashes[self.pivot][present], hashes[language][present])
             )
             self.skipped["repeated sentence pairs"] += int((~is_new).sum())
+            repeated[language] = present.copy()
             present[present] = is_new
+            repeated[language] &= ~present
             if present.any():
                 kept[language] = present
-        return kept
+        return kept, repeated
 
     def _keep_analyses(self, rows: list[Row], shard: Shard) -> None:
         """Keep the lemmas and links that came with the rows."""

@@ -18,7 +18,7 @@ _NAME = r"[A-Za-z_][A-Za-z0-9_]{0,80}(?:\.[A-Za-z_][A-Za-z0-9_]{0,80}){0,5}"
 _FIELD = r"\{\s?[$\w.\[\]-]{0,80}(?:\s?[!:,][^{}]{0,40})?\s?\}"
 # Each alternative starts with a literal, so that the engine skips other characters quickly.
 # The empty group at its end names its kind.
-_CANDIDATE = re.compile(
+CANDIDATE = re.compile(
     r"""
     :(?: //[!-~]* | (?<=\b[A-Za-z]:)\\[!-~]* )(?P<address>)
     | \\(?: \\ | [^\Wnrt] )[!-~]*(?P<path>)
@@ -67,7 +67,7 @@ def without_placeholders(text: str, evidence: Evidence) -> str:
             text = _PLURAL.sub(lambda plural: plural[1].replace("#", ""), text)
     if evidence.hints.printf:
         text = _DIRECTIVE.sub(lambda found: "% " if found[0] == "%%" else " ", text)
-    return _CANDIDATE.sub(lambda found: _replacement(found, evidence), text)
+    return CANDIDATE.sub(lambda found: _replacement(found, evidence), text)
 
 
 def _replacement(found: re.Match[str], evidence: Evidence) -> str:
@@ -128,7 +128,7 @@ def _follows_number(found: re.Match[str]) -> bool:
 
 
 def _candidates(text: str) -> Iterator[str]:
-    for found in _CANDIDATE.finditer(text):
+    for found in CANDIDATE.finditer(text):
         yield found[0]
         if found.lastgroup == "escape":
             yield found[0] + found["escape"]

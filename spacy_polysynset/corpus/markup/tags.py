@@ -13,12 +13,12 @@ _INLINE = re.compile(r"(?ai)a|b|i|u|s|em|strong|span|font|sup|sub|code|small|abb
 _NEVER_PROSE = re.compile(rf"(?ai)(?!.$)(?:{BLOCKS}|html|img|qt|em|strong|span|sup|sub|tt|nobr)")
 _KEY_NAME = re.compile(r"enter|return|esc|tab|space|ctrl|shift|alt|del|backspace|f\d+")
 
-_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*|\d{1,2})([\s=/][^<>]*)?>", re.ASCII)
+TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*|\d{1,2})([\s=/][^<>]*)?>", re.ASCII)
 _CLOSING = re.compile(r"</([\w:-]+)")
 _ATTRIBUTES = re.compile(r"""^=|\w\s?=\s?\\?["'“”]|^\s*/$|^\s+[\w:-]+=\S+(?:\s+[\w:-]+=\S+)*$""")
 _COMMENT = re.compile(r"<!--[^<>]*-->")
 _BBCODE = re.compile(r"\[/?(?:b|i|u|s|url|color|size|font|quote|code|center)(?:=[^\[\]]*)?\]")
-_ENTITY = re.compile(r"&(#\w{1,8}|[A-Za-z][\w.-]{1,40});")
+ENTITY = re.compile(r"&(#\w{1,8}|[A-Za-z][\w.-]{1,40});")
 
 
 def without_tags(text: str, evidence: Evidence) -> str:
@@ -34,11 +34,11 @@ def without_tags(text: str, evidence: Evidence) -> str:
                 return tag[0]
             return "" if _INLINE.fullmatch(tag[2]) else " "
 
-        text = _TAG.sub(replacement, _COMMENT.sub(" ", text))
+        text = TAG.sub(replacement, _COMMENT.sub(" ", text))
     if "[/" in text:
         text = _BBCODE.sub("", text)
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: _character(entity, evidence), text)
+        text = ENTITY.sub(lambda entity: _character(entity, evidence), text)
     return text
 
 
@@ -54,7 +54,7 @@ def _is_lone_tag(tag: re.Match[str], is_copied: bool) -> bool:
 
 
 def _tag_names(text: str) -> list[str]:
-    return [name for _, name, _ in _TAG.findall(text.lower())]
+    return [name for _, name, _ in TAG.findall(text.lower())]
 
 
 def _character(entity: re.Match[str], evidence: Evidence) -> str:
@@ -63,4 +63,4 @@ def _character(entity: re.Match[str], evidence: Evidence) -> str:
         return html.unescape(entity[0])
     # A product's own entity, such as &brandShortName;, but not the end of "rock&roll;".
     starts_word = not entity.string[entity.start() - 1 : entity.start()].isalnum()
-    return " " if starts_word and name in evidence.elsewhere(_ENTITY.findall) else entity[0]
+    return " " if starts_word and name in evidence.elsewhere(ENTITY.findall) else entity[0]
