@@ -91,9 +91,9 @@ class DictionaryPart(LanguagePart):
         units = np.r_[forms.unit[rows], self.lexicon.unit_of[surfaces[plain]]]
         return units, np.r_[which, plain]
 
-    def members_for(self, text: str) -> list[int]:
+    def members_at(self, surface: int) -> list[int]:
         """The typed word's own senses come before those of its other lemmas."""
-        surface, forms = self.lexicon.surface_id(text), self.word_senses.inflections
+        forms = self.word_senses.inflections
         rows = range(*forms.word.searchsorted([surface, surface + 1]))
         lemmas = {forms.unit[row]: int(forms.pos[row]) for row in rows}
         pos = self.dictionary.synset_pos
@@ -104,6 +104,11 @@ class DictionaryPart(LanguagePart):
             if member and allowed >> max(pos[self.synsets[member]], 0) & 1
         ]
         return [member for *_, member in sorted(found)]
+
+    def form_shares(self, word: int) -> dict[int, float]:
+        forms = self.word_senses.inflections
+        rows = slice(*forms.word.searchsorted([word, word + 1]))
+        return dict(zip(forms.unit[rows].tolist(), forms.share[rows].tolist(), strict=True))
 
     def lemma(self, word: str) -> str:
         """Of several lemmas, return the commonest."""

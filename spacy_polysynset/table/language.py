@@ -133,8 +133,16 @@ class LanguagePart:
 
     def members_for(self, text: str) -> list[int]:
         """Return the members of a word or phrase in any inflection, the most frequent first."""
-        members = self.members_of(self.lexicon.unit_id(text))
+        return self.members_at(self.lexicon.surface_id(text))
+
+    def members_at(self, surface: int) -> list[int]:
+        """The same, for the id of a word as it is inflected or of a phrase."""
+        members = self.members_of(self.lexicon.unit_of[surface])
         return sorted(members, key=lambda member: -self.counts[member])
+
+    def form_shares(self, word: int) -> dict[int, float]:
+        """Return the share of each lemma's uses that have this form, if the table knows."""
+        return {}
 
     def lemmas(self, surfaces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the units that some words or phrases may be, and which of those each is for."""

@@ -124,7 +124,7 @@ class Lexicon:
             if self._phrase_key(self.spellings[unit]) == key:
                 return unit
         # Japanese words cannot be told apart without a tokeniser.
-        return self._unspaced_phrases.get(text.strip()) if not text.isascii() else None
+        return self.unspaced_phrases.get(text.strip()) if not text.isascii() else None
 
     @cached_property
     def _phrases_with(self) -> Ragged:
@@ -134,7 +134,7 @@ class Lexicon:
         return Ragged(order // self.phrases.shape[1], offsets_of(sizes))
 
     @cached_property
-    def _unspaced_phrases(self) -> dict[str, int]:
+    def unspaced_phrases(self) -> dict[str, int]:
         spellings = enumerate(self.spellings[len(self.words) :], len(self.words))
         return {text: unit for unit, text in spellings if " " not in text}
 
