@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import track as rich_track
 
 Item = TypeVar("Item")
 
@@ -15,4 +14,6 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
     """Yield `items` while a bar shows how far they have got."""
     if not stderr.is_terminal:
         return iter(items)
+    from rich.progress import track as rich_track
+
     return iter(rich_track(items, description, total=total, console=stderr, transient=True))

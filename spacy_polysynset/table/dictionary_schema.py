@@ -132,14 +132,14 @@ class StoredDictionary(StoredContents):
     """The records of a table with a dictionary."""
 
     def dictionary(self) -> Dictionary | None:
-        return self.record(Dictionary, _DICTIONARY) if self.has_dictionary else None
+        return self.deferred(Dictionary, _DICTIONARY) if self.has_dictionary else None
 
     @property
     def has_dictionary(self) -> bool:
         return self.has(_DICTIONARY)
 
     def definitions(self) -> Definitions:
-        return self.record(Definitions, _DEFINITIONS)
+        return self.deferred(Definitions, _DEFINITIONS)
 
     def word_senses(self, language: str) -> WordSenses:
         return self.record(_PackedSenses, _MEANINGS.format(language)).unpack()

@@ -59,8 +59,11 @@ class Lexicon:
 
     @classmethod
     def unpack(cls, entries: dict[str, Any]) -> "Lexicon":
-        lemma_of = entries["lemma_of"] + np.arange(len(entries["words"]), dtype=np.int32)
-        return cls(**entries | {"lemma_of": lemma_of})
+        return cls(**entries | {"lemma_of": cls.unpack_lemmas(entries["lemma_of"])})
+
+    @staticmethod
+    def unpack_lemmas(distances: np.ndarray) -> np.ndarray:
+        return distances + np.arange(len(distances), dtype=np.int32)
 
     @property
     def unit_count(self) -> int:

@@ -7,16 +7,15 @@ the names of its entries, in their stored order.
 
 from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, field, fields, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from spacy_polysynset._shared.archive import Archive, prefixed
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset.table.choices import PARTS_OF_SPEECH, Choices
+from spacy_polysynset.table.deferred import Record, deferred
 from spacy_polysynset.table.lexicon import Lexicon
-
-Record = TypeVar("Record")
 
 IDS, _SYNSET_VECTORS, _WORD_VECTORS = "synsets/ids", "synsets/vectors", "word_vectors"
 _CONCEPTS, _BY_MEMBER, _BY_SYNSET = "concepts", "concepts/by_member", "concepts/by_synset"
@@ -210,7 +209,10 @@ class StoredContents:
         return self.archive[_WORD_VECTORS]
 
     def lexicon(self, language: str) -> Lexicon:
-        return Lexicon.unpack(self.archive.section(f"{LEXICON.format(language)}/"))
+        folder = LEXICON.format(language)
+        known = {} if f"{folder}/is_matched" in self.archive else {"is_matched": None}
+        lemma_of = Lexicon.unpack_lemmas(self.archive[f"{folder}/lemma_of"])
+        return self.deferred(Lexicon, folder, lemma_of=lemma_of, **known)
 
     def clues(self, language: str) -> WordClues:
         return self.record(WordClues, language)
@@ -280,6 +282,10 @@ class StoredContents:
             if part.name not in known and (part.default is MISSING or name in self.archive):
                 known[part.name] = self.archive[name]
         return kind(**known)
+
+    def deferred(self, kind: type[Record], folder: str, **known: Any) -> Record:
+        """The same, with each field read when it is first used."""
+        return deferred(kind, lambda name: self.archive[f"{folder}/{name}"], **known)
 
     def _choices(self, folder: str) -> Choices:
         packed = self.record(_PackedChoices, folder)
