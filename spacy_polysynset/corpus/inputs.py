@@ -129,7 +129,7 @@ def find_files(path: Path, named: bool = True) -> Iterator[InputFile]:
 
 def _is_hidden(name: str) -> bool:
     # "~$" marks Excel's lock files.
-    return name.startswith((".", "~$", "__MACOSX", "__pycache__"))
+    return name.startswith((".", "~$", "__MACOSX", "__pycache__", "node_modules"))
 
 
 def _is_build_output(path: Path) -> bool:

@@ -12,7 +12,7 @@ from spacy_polysynset.errors import CorpusError
 
 # Valid language codes that mean something else in a file's name.
 _NOT_LANGUAGES = re.compile(
-    "bak|bin|bpe|dev|doc|ids?x|log|min|mo|new|old|out|raw|ref|sh|src|tgt|tmp|tok|trg|tsv|txt"
+    "bak|bin|bpe|dev|doc|ids?x|log|min|g?mo|new|old|out|raw|ref|sh|src|tgt|tmp|tok|trg|tsv|txt"
     "|und|mul|zxx"
 )
 # At the start of a name these are English words: my-corpus, to_translate.

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import AnyStr
 
 from spacy_polysynset.corpus.encodings import (
     choose_encoding,
@@ -15,6 +16,8 @@ from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.errors import CorpusError
 
 MAX_LINE_CHARS = 1_000_000
+# For the formats that are parsed in one piece.
+MAX_WHOLE_SIZE = 50 << 20
 
 
 def read_lines(path: str | Path | InputFile, encoding: str | None = None) -> Iterator[str]:
@@ -26,6 +29,25 @@ def read_lines(path: str | Path | InputFile, encoding: str | None = None) -> Ite
 def first_lines(file: InputFile, encoding: str | None, count: int) -> list[str]:
     """Return the start of each of a file's first lines: enough to tell its layout."""
     return [line[:20_000] for line in islice(read_lines(file, encoding), count)]
+
+
+def whole_text(file: InputFile, encoding: str | None) -> str:
+    """Return all of a file's text, with a line feed at the end of each line."""
+    text = "".join(_limited(read_text(file, encoding), file))
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+
+
+def whole_bytes(file: InputFile) -> bytes:
+    """Return all of a file's content."""
+    return b"".join(_limited(file.blocks(), file))
+
+
+def _limited(blocks: Iterable[AnyStr], file: InputFile) -> Iterator[AnyStr]:
+    size = 0
+    for block in blocks:
+        if (size := size + len(block)) > MAX_WHOLE_SIZE:
+            raise CorpusError(f"{file}: a file of this format may have {MAX_WHOLE_SIZE >> 20} MB.")
+        yield block
 
 
 def _split(blocks: Iterable[str], file: InputFile) -> Iterator[list[str]]:

@@ -4,10 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus import formats
+from spacy_polysynset.corpus.formats.po import compiled_twins
 from spacy_polysynset.corpus.given_links import with_links
 from spacy_polysynset.corpus.inputs import InputFile, find_files
 from spacy_polysynset.corpus.join import join_related
@@ -20,6 +22,7 @@ from spacy_polysynset.corpus.languages import (
     uncompressed,
 )
 from spacy_polysynset.corpus.options import ReadOptions
+from spacy_polysynset.corpus.resources.corpora import Resources
 from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
 from spacy_polysynset.corpus.varieties import name_languages, relabel, select_languages
 from spacy_polysynset.errors import CorpusError
@@ -74,10 +77,17 @@ class _Finder:
         self.passed_over: Counter[str] = Counter()
         self.doubts: list[CorpusError] = []
         self.one_row_a_line = True
+        self._kind = cache(partial(formats.format_of_file, options=options))
 
     def find(self, files: list[InputFile]) -> list[Corpus]:
-        corpora, loose = [], []
-        for (kind, _, name), group in self._grouped(files).items():
+        resources = Resources(
+            {file: self._kind(file) for file in self._readable(files)}, self.options
+        )
+        self.passed_over += resources.passed_over
+        self.doubts[:0] = resources.doubts
+        self.one_row_a_line = not resources.corpora
+        corpora, loose = resources.corpora, []
+        for (kind, _, name), group in self._grouped(resources.other_files).items():
             sides = {_language_and_stem(file)[0] or "": file for file in group}
             if kind in formats.SIDE_READERS and len(sides) > 1 and not self._stand_alone(group):
                 if len(sides) < len(group):
@@ -103,22 +113,33 @@ class _Finder:
                 self._pass_over(file)
         return corpora
 
-    def _grouped(self, files: list[InputFile]) -> dict[tuple, list[InputFile]]:
-        groups: dict[tuple, list[InputFile]] = defaultdict(list)
+    def _readable(self, files: list[InputFile]) -> Iterator[InputFile]:
+        """Yield the files that may hold translations."""
+        twins = compiled_twins(files, self.options.encoding)
         for file in files:
-            language, stem = _language_and_stem(file)
+            name, language = file.path.name, _language_and_stem(file)[0]
             # A shell's * brings in the README with the rest.
-            is_note = _DOCUMENTATION.match(file.path.name) and not language and len(files) > 2
+            is_note = _DOCUMENTATION.match(name) and not language and len(files) > 2
             is_other = not file.named and formats.NOT_CORPORA.fullmatch(file.suffix)
-            if (is_note or is_other) and not formats.format_of_suffix(file.suffix):
+            is_setting = not file.named and formats.SETTINGS.fullmatch(name)
+            if file in twins:
+                self.passed_over["MO files that repeat a PO file"] += 1
+            elif is_setting or (
+                (is_note or is_other) and not formats.format_of_suffix(file.suffix)
+            ):
                 self._pass_over(file)
-                continue
-            if refusal := formats.refusal(file, self.options):
+            elif refusal := formats.refusal(file, self.options):
                 if file.named:
                     raise refusal
                 self.doubts.append(refusal)
                 self._pass_over(file)
-                continue
+            else:
+                yield file
+
+    def _grouped(self, files: list[InputFile]) -> dict[tuple, list[InputFile]]:
+        groups: dict[tuple, list[InputFile]] = defaultdict(list)
+        for file in files:
+            language, stem = _language_and_stem(file)
             kind = self._kind(file) or "lines"
             if language and kind in formats.SIDE_READERS:
                 groups[kind, stem, _corpus_name(stem)].append(file)
@@ -133,9 +154,6 @@ class _Finder:
         return all(
             formats.format_of_content(file, self.options) not in (None, "conllu") for file in files
         )
-
-    def _kind(self, file: InputFile) -> str | None:
-        return self.options.format or formats.format_of_suffix(file.suffix)
 
     def _pass_over(self, file: InputFile) -> None:
         what = file.path.name if _DOCUMENTATION.match(file.path.name) else f"*.{file.suffix}"

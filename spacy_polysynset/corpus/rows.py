@@ -11,6 +11,7 @@ from spacy_polysynset.errors import CorpusError
 EMPTY_SIDE = "empty sides"
 NO_TRANSLATION = "rows without text in two languages"
 NOT_CHOSEN = "rows without two of the chosen languages"
+NOT_TO_TRANSLATE = "entries marked as not to be translated"
 UNTRANSLATED = "untranslated entries"
 FUZZY = "fuzzy or draft entries"
 

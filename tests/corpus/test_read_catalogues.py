@@ -170,15 +170,8 @@ def test_a_suggestion_gives_no_language(read_saved, name, declared, own):
 @pytest.mark.parametrize(
     ("name", "content", "kind"),
     [
-        ("values-{}/strings.xml", "<!-- a -->\n<resources>\n</resources>", "Android"),
-        ("{}/app.json", '{"no": "Nein", "to": "An", "it": "Es"}', "JSON files of messages"),
-        ("{}.po", 'msgid "x9Kd2w"\nmsgstr "Zur Kasse"', "msgids are keys"),
-        ("{}.po", 'msgid "cart.title"\nmsgstr "Korb"', "msgids are keys"),
-        ("tm_{}.txt", "%20240101~090000\t%User\t%TU=1\t%EN\t%Wordfast TM\t%DE\n", "Wordfast"),
-        ("{}/LC_MESSAGES/app.mo", b"\xde\x12\x04\x95\0\0\0\0", "MO"),
-        ("terms_{}.xml", '<?xml version="1.0"?>\n<tbx type="TBX-Basic"></tbx>', "TBX"),
-        ("app_{}.properties", "quit=Beenden\n", "properties"),
-        ("{}.lproj/Localizable.strings", '"quit" = "Beenden";\n', "Apple"),
+        ("{}.lproj/Localizable.stringsdict", "<plist><dict/></plist>", "Apple"),
+        ("app.{}.yml", "quit: Beenden\n", "YAML"),
         ("app_{}.ts", '<?xml version="1.0"?>\n<!DOCTYPE TS>\n<TS></TS>', "XML files other"),
     ],
 )

@@ -166,7 +166,7 @@ def test_archives():
         ({"c.en": "a"}, {}, r"c\.en: found no translation"),
         ({"c.en": "a", "c.de": "b"}, {"langs": "en,fr"}, "no fr in the input, only de, en"),
         ({"c.en": "a", "c.de": "b"}, {"langs": "en,qq"}, "'qq' is not a language"),
-        ({"c.en": "a", "c.de": "b"}, {"format": "doc"}, "Use one of: bitext"),
+        ({"c.en": "a", "c.de": "b"}, {"format": "doc"}, "Use one of: android, bitext"),
         ({"c.en": "a", "c.de": "b"}, {"encoding": "zip"}, "'zip' is unknown"),
         ({"c.en": "a", "c.de": "b", "c.deu": "b"}, {}, "are the same side"),
         ({"c.en": "a", "c.de.gz": gzip.compress(b"b" * 99)[:-9]}, {}, r"c\.de\.gz: .*damaged"),

@@ -8,9 +8,7 @@ from itertools import chain
 
 from spacy_polysynset.corpus.formats.column_languages import label_columns
 from spacy_polysynset.corpus.formats.columns import SAMPLE_ROWS
-from spacy_polysynset.corpus.formats.unread import unread
 from spacy_polysynset.corpus.inputs import InputFile
-from spacy_polysynset.corpus.languages import language_of_file, language_of_folder
 from spacy_polysynset.corpus.lines import MAX_LINE_CHARS, read_text
 from spacy_polysynset.corpus.markup import plain_row
 from spacy_polysynset.corpus.options import ReadOptions
@@ -26,14 +24,12 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def read_jsonl(file: InputFile, options: ReadOptions) -> Corpus:
     """Read objects such as {"en": ..., "de": ...}, bare or under the key "translation"."""
-    values, count = _sample_values(file, options)
+    values = _sample_values(file, options)
     names = list(values)
     keys = {
         names[k]: v for k, v in label_columns(names, lambda k: values[names[k]], options).items()
     }
     languages = list(dict.fromkeys(keys.values()))
-    if count == 1 and _holds_messages(file, options, len(keys) / max(len(names), 1)):
-        raise unread(file, "JSON files of messages by key")
     if len(languages) < 2:
         raise UnknownLayoutError(
             f'{file}: expected keys that name two languages, such as "en" and "de". '
@@ -60,21 +56,10 @@ def read_jsonl(file: InputFile, options: ReadOptions) -> Corpus:
     return Corpus(file.stem, [file.path], languages, read, passed_over=others)
 
 
-def _holds_messages(file: InputFile, options: ReadOptions, share_of_languages: float) -> bool:
-    """Whether a lone object is one language's messages, where "no" and "to" are just keys."""
-    is_one_side = language_of_file(file.path) or language_of_folder(file.path)
-    return (
-        file.suffix in ("json", "arb")
-        and bool(is_one_side or share_of_languages <= 0.5)
-        and not next(read_text(file, options.encoding)).lstrip().startswith("[")
-    )
-
-
-def _sample_values(file: InputFile, options: ReadOptions) -> tuple[dict[str, dict[int, str]], int]:
-    """Return the first values of each key by object, and the number of objects."""
+def _sample_values(file: InputFile, options: ReadOptions) -> dict[str, dict[int, str]]:
+    """Return the first values of each key, by object."""
     # Any language may be missing from the first rows, so all are looked at.
     values: dict[str, dict[int, str]] = {}
-    count = 0
     for count, (line, record) in enumerate(objects(file, options), 1):
         for key, value in record.items():
             seen = values.setdefault(key, {})
@@ -82,7 +67,7 @@ def _sample_values(file: InputFile, options: ReadOptions) -> tuple[dict[str, dic
                 seen[count] = value[:200] if isinstance(value, str) else "0"
         if len(values) > MAX_KEYS:
             raise UnknownLayoutError(f"{file}:{line}: found over {MAX_KEYS:,} different keys.")
-    return values, count
+    return values
 
 
 def objects(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, dict]]:

@@ -1,18 +1,20 @@
-"""Gettext PO catalogues."""
+"""Gettext catalogues, as PO or compiled to MO."""
 
 import gettext
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 from spacy_polysynset._shared.words import base_language
+from spacy_polysynset.corpus.formats.english import is_not_english
 from spacy_polysynset.corpus.formats.keys import KEYED, are_keyed, is_key
+from spacy_polysynset.corpus.formats.mo import compiled_entries, is_compiled
 from spacy_polysynset.corpus.formats.po_syntax import Entry, read_entries
 from spacy_polysynset.corpus.formats.sides import target_language
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import (
-    is_beyond_latin,
     language_of_file,
     language_of_folder,
     parse_language,
@@ -27,19 +29,54 @@ _SAMPLE_ENTRIES = 200
 _CREDITS = re.compile(r"translator[-_ ]credits$|(?:_: )?(?:NAME|EMAIL) OF TRANSLATORS")
 _PRINTF_FLAGS = {f"{name}-format" for name in ("c", "objc", "python", "php", "perl", "javascript")}
 _BRACE_FLAGS = {f"{name}-format" for name in ("python-brace", "perl-brace", "csharp", "java")}
-# About half of all English messages of several words have one of these.
-_ENGLISH = re.compile(r"(?i)\b(?:the|and|you|your|not|with|this|that|for|are|be|from|to|cannot)\b")
-_MIN_TELLING = 10
+
+
+class Catalogue:
+    """A PO or MO file's header and entries."""
+
+    def __init__(self, file: InputFile, encoding: str | None) -> None:
+        self.file = file
+        self._entries = partial(
+            compiled_entries if is_compiled(file) else read_entries, file, encoding
+        )
+        entries = self._entries()
+        first = list(islice(entries, _SAMPLE_ENTRIES))
+        self.is_empty = not first
+        self.header = _fields(next((e for e in chain(first, entries) if e.is_header), Entry()))
+        # The first msgids that have a msgstr, with it.
+        self.sample = [
+            (strings["msgid"], strings["msgstr"])
+            for strings in (entry.strings for entry in first)
+            if strings.get("msgid") and strings.get("msgstr")
+        ]
+
+    def has_keys(self, options: ReadOptions) -> bool:
+        """Whether the msgids are keys. Naming their language says that they are not."""
+        is_marked = "x-crowdin-sourcekey" in self.header
+        return is_marked or (not options.source_lang and are_keyed(self.sample))
+
+    def translations(
+        self, language: str | None = None
+    ) -> Iterator[tuple[Entry, list[tuple[str, str]], str | None]]:
+        """Yield each entry, its msgids with their msgstrs, and why it is left out, if it is."""
+        plural_forms = _plural_forms(self.header.get("plural-forms", ""))
+        for entry in self._entries():
+            strings = entry.strings
+            if entry.is_header:
+                if language:
+                    _check_same_language(entry, language, self.file)
+                continue
+            forms = plural_forms if "msgid_plural" in strings else {"msgid": "msgstr"}
+            pairs = [(strings.get(k, ""), strings[v]) for k, v in forms.items() if strings.get(v)]
+            yield entry, pairs, _flaw(entry, pairs)
 
 
 def read_po(file: InputFile, options: ReadOptions) -> Corpus:
     """Read the finished translations of a catalogue. A plural gives a row for each number."""
-    sample = list(islice(read_entries(file, options.encoding), _SAMPLE_ENTRIES))
-    if not sample:
+    catalogue = Catalogue(file, options.encoding)
+    if catalogue.is_empty:
         raise UnknownLayoutError(f"{file}: the catalogue is empty.")
-    headers = (entry for entry in read_entries(file, options.encoding) if entry.is_header)
-    header = _fields(next(headers, Entry()))
-    source = _source_language(file, header, sample, options)
+    header, source = catalogue.header, _source_language(catalogue, options)
     target = parse_language(header.get("language", "")) or target_language(file, source, options)
     # Catalogues in pt_BR/ often say just "pt".
     in_path = language_of_file(file.path) or language_of_folder(file.path)
@@ -49,30 +86,40 @@ def read_po(file: InputFile, options: ReadOptions) -> Corpus:
         raise UnknownLayoutError(
             f"{file}: msgid and msgstr are both {source}. Name the msgids' with --source-lang."
         )
-    plural_forms = _plural_forms(header.get("plural-forms", ""))
     usual = Hints(access_marker=header.get("x-accelerator-marker", ""))
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         origin = str(file)
-        for entry in read_entries(file, options.encoding):
+        for entry, pairs, flaw in catalogue.translations(target):
+            if flaw or is_key(*pairs[0]):
+                skipped[flaw or KEYED] += 1
+                continue
             strings = entry.strings
-            if entry.is_header:
-                _check_same_language(entry, target, file)
-                continue
-            forms = plural_forms if "msgid_plural" in strings else {"msgid": "msgstr"}
-            pairs = [(strings.get(k, ""), strings[v]) for k, v in forms.items() if strings.get(v)]
-            if flaw := _flaw(entry, pairs):
-                skipped[flaw] += 1
-                continue
             hints = _hints(entry, usual) if entry.flags or "msgid_plural" in strings else usual
-            context = strings.get("msgctxt", "")
             for text, translation in pairs:
                 sides = {source: text, target: translation}
                 if row := plain_row(sides, origin, entry.line, skipped, hints):
-                    row.context = context
+                    row.context = strings.get("msgctxt", "")
                     yield row
 
     return Corpus(file.stem, [file.path], [source, target], read, source)
+
+
+def compiled_twins(files: list[InputFile], encoding: str | None) -> set[InputFile]:
+    """Return the MO files that were compiled from one of the PO files, and would count twice."""
+    sources = {file.path.parent / file.stem: file for file in files if file.suffix == "po"}
+    compiled = [file for file in files if sources and file.suffix in ("mo", "gmo")]
+    twins = {file for file in compiled if file.path.parent / file.stem in sources}
+    if elsewhere := [file for file in compiled if file not in twins]:
+        known = set().union(*(_pair_hashes(file, encoding) for file in sources.values()))
+        twins |= {file for file in elsewhere if _pair_hashes(file, encoding) <= known}
+    return twins
+
+
+def _pair_hashes(file: InputFile, encoding: str | None) -> set[int]:
+    return {
+        hash(pair) for _, pairs, _ in Catalogue(file, encoding).translations() for pair in pairs
+    }
 
 
 def _fields(header: Entry) -> dict[str, str]:
@@ -80,36 +127,22 @@ def _fields(header: Entry) -> dict[str, str]:
     return {name.strip().lower(): value.strip() for name, _, value in lines}
 
 
-def _source_language(
-    file: InputFile, header: dict[str, str], sample: list[Entry], options: ReadOptions
-) -> str:
+def _source_language(catalogue: Catalogue, options: ReadOptions) -> str:
     """Return the language of the msgids, unless they are keys or it is in doubt."""
-    pairs = [
-        (strings["msgid"], strings["msgstr"])
-        for strings in (entry.strings for entry in sample)
-        if strings.get("msgid") and strings.get("msgstr")
-    ]
-    if "x-crowdin-sourcekey" in header or (not options.source_lang and are_keyed(pairs)):
+    if catalogue.has_keys(options):
         raise UnknownLayoutError(
-            f"{file}: the msgids are keys, not text, and such catalogues cannot be read. "
-            "Export the translations as XLIFF or TMX."
+            f"{catalogue.file}: the msgids are keys, not text. Give this catalogue together with "
+            "that of another language, or name the msgids' language with --source-lang."
         )
-    if named := options.source_lang or parse_language(header.get("x-source-language", "")):
+    declared = parse_language(catalogue.header.get("x-source-language", ""))
+    if named := options.source_lang or declared:
         return named
-    telling = [text for text, _ in pairs if _shows_its_language(text)]
-    english = sum(bool(_ENGLISH.search(text)) for text in telling)
-    if len(telling) >= max(_MIN_TELLING, len(pairs) / 5) and english * 20 < len(telling):
+    if is_not_english([text for text, _ in catalogue.sample]):
         raise UnknownLayoutError(
-            f"{file}: the msgids do not look English. Name their language with --source-lang."
+            f"{catalogue.file}: the msgids do not look English. "
+            "Name their language with --source-lang."
         )
     return "en"
-
-
-def _shows_its_language(text: str) -> bool:
-    """Whether a text is a phrase rather than a name, or is in another script than English."""
-    return sum(word.isalpha() and word.islower() for word in text.split()) > 2 or is_beyond_latin(
-        text
-    )
 
 
 def _check_same_language(header: Entry, target: str, file: InputFile) -> None:
@@ -123,15 +156,15 @@ def _check_same_language(header: Entry, target: str, file: InputFile) -> None:
 
 def _flaw(entry: Entry, pairs: list[tuple[str, str]]) -> str | None:
     """Return why an entry is left out, if it is."""
-    if entry.is_obsolete:
-        return "obsolete entries"
+    if entry.flaw:
+        return entry.flaw
     if "fuzzy" in entry.flags:
         return FUZZY
     if not pairs:
         return UNTRANSLATED
     if _CREDITS.match(pairs[0][0]) or _CREDITS.match(entry.strings.get("msgctxt", "")):
         return "translators' credits"
-    return KEYED if is_key(*pairs[0]) else None
+    return None
 
 
 def _hints(entry: Entry, usual: Hints) -> Hints:

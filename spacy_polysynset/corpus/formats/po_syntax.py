@@ -23,7 +23,7 @@ _OBSOLETE = re.compile(r"#~\s*msgid\b")
 _ESCAPE = re.compile(r"\\([0-7]{1,3}|x[\da-fA-F]+|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
-_CHARSET = re.compile(r"charset=([\w.:-]+)")
+CHARSET = re.compile(r"charset=([\w.:-]+)")
 
 
 @dataclass(slots=True)
@@ -33,7 +33,8 @@ class Entry:
     line: int = 0
     flags: list[str] = field(default_factory=list)
     strings: dict[str, str] = field(default_factory=dict)
-    is_obsolete: bool = False
+    # Why the entry has no strings, if it has none.
+    flaw: str | None = None
     has_escapes: bool = False
 
     @property
@@ -55,7 +56,7 @@ def read_entries(file: InputFile, encoding: str | None) -> Iterator[Entry]:
     for entry in _entries(file, encoding):
         strings = entry.strings
         if not encoding and entry.is_header:
-            declared = _CHARSET.search(strings.get("msgstr", ""))
+            declared = CHARSET.search(strings.get("msgstr", ""))
             charset = (declared and codec_named(declared[1])) or charset
         for keyword, text in strings.items() if entry.has_escapes else ():
             if _ESCAPED_BYTE.search(text):
@@ -79,7 +80,7 @@ def _entries(file: InputFile, encoding: str | None) -> Iterator[Entry]:
                 if comment.startswith(("#,", "#!")):
                     entry.flags += comment[2:].replace(",", " ").split()
                 elif _OBSOLETE.match(comment) and not keyword:
-                    yield Entry(number, is_obsolete=True)
+                    yield Entry(number, flaw="obsolete entries")
                     entry = Entry()
                 continue
             keyword = f"{word or keyword}[{int(index)}]" if index else word or keyword

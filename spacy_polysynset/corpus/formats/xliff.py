@@ -16,7 +16,7 @@ from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import parse_language
 from spacy_polysynset.corpus.markup import plain_row
 from spacy_polysynset.corpus.options import ReadOptions
-from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
+from spacy_polysynset.corpus.rows import NOT_TO_TRANSLATE, Corpus, Row, UnknownLayoutError
 
 _DECLARATION = re.compile(
     r"""(source-language|srcLang|target-language|trgLang|target\s[^<>]{0,200}?xml:lang)"""
@@ -55,7 +55,7 @@ def read_xliff(file: InputFile, options: ReadOptions) -> Corpus:
         origin = str(file)
         for line, unit, around in _units(file, options):
             if unit.get("translate", around.get("translate")) == "no":
-                skipped["entries marked as not to be translated"] += 1
+                skipped[NOT_TO_TRANSLATE] += 1
                 continue
             sides = (
                 parse_language(around.get("source-language", "")) or source,

@@ -1,7 +1,8 @@
-"""What TMX and XLIFF share: a stream of translation units."""
+"""What the XML formats share: a stream of units."""
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from html import unescape
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -50,9 +51,16 @@ def scan(file: InputFile, encoding: str | None, pattern: re.Pattern[str]) -> lis
 class UnitParser:
     """Builds a tree of each unit only, so that memory does not grow with the file."""
 
-    def __init__(self, file: InputFile, is_unit: Callable[[str, dict[str, str]], bool]) -> None:
+    def __init__(
+        self,
+        file: InputFile,
+        is_unit: Callable[[str, dict[str, str]], bool],
+        keep_lines: bool = False,
+    ) -> None:
         """`is_unit` is asked with each element's local name and attributes."""
-        self.file, self.is_unit = file, is_unit
+        self.file, self.is_unit, self.keep_lines = file, is_unit, keep_lines
+        # With `keep_lines`, the line of each element inside a unit.
+        self.lines: dict[Element, int] = {}
         self.ancestors: list[dict[str, str]] = [{}]
         self.ready: list[Unit] = []
         self.fed = self.parsed = 0
@@ -124,6 +132,11 @@ class UnitParser:
         self.unit_start = parser.CurrentByteIndex
         parser.StartElementHandler, parser.EndElementHandler = builder.start, end
         parser.CharacterDataHandler = builder.data
+        if self.keep_lines:
+            parser.StartElementHandler = partial(self._start_with_line, builder)
+
+    def _start_with_line(self, builder: TreeBuilder, name: str, attributes: dict[str, str]) -> None:
+        self.lines[builder.start(name, attributes)] = self.parser.CurrentLineNumber
 
     def _end(self, name: str) -> None:
         self.ancestors.pop()

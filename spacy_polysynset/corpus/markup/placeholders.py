@@ -30,6 +30,7 @@ CANDIDATE = re.compile(
     | \#FIELD(?P<ruby>)
     | \$(?: FIELD | t?\(NAME\) | \[NAME\] | [A-Z][A-Z\d_]{1,80}\$(?!\d) )(?P<variable>)
     | \$(?<![A-Za-z]\$)(?=\w\w)NAME\$?(?P<shell>)
+    | \$(?<![A-Za-z]\$)[1-9](?![,.]?\d)(?P<argument>)
     | :(?<!\S:)[a-z][a-z_]{1,40}\b:?(?P<colon>)
     | \[\[NAME\]\](?P<brackets>) | __(?<!\w__)[A-Za-z]{1,40}__(?P<underscores>)
     | %(?: FIELD | \#@\w{1,80}@ | \d\d?!\w{1,3}! | %NAME%% )(?P<fixed>)
@@ -88,6 +89,10 @@ def _is_placeholder(found: re.Match[str], evidence: Evidence) -> bool:
     kind, piece = found.lastgroup, found[0]
     if kind in ("address", "path"):
         return False
+    if kind == "argument":
+        # Arguments count from $1. Without that one, $5 is a price.
+        is_counted = "$1" in {*_candidates(found.string), *evidence.elsewhere(_candidates)}
+        return "$" in evidence.hints.sigils and is_counted
     if kind == "escape":
         # "\new" in both languages is part of a path; a line break precedes different words.
         word, elsewhere = found["escape"], evidence.elsewhere(_candidates)
