@@ -27,7 +27,9 @@ MergeVarieties = Annotated[
 SourceLang = Annotated[
     str | None,
     typer.Option(
-        "--source-lang", metavar="LANG", help="The language of PO msgids, if it is not English."
+        "--source-lang",
+        metavar="LANG",
+        help="The language of PO msgids, and of resource files that name none, if not English.",
     ),
 ]
 InputFormat = Annotated[
@@ -35,7 +37,8 @@ InputFormat = Annotated[
     typer.Option(
         "--input-format",
         metavar="FORMAT",
-        help="lines, tmx, xliff, po, csv, tsv, xlsx, jsonl, bitext, conllu or giza. "
+        help="lines, tmx, xliff, po, mo, android, properties, strings, messages (JSON by key), "
+        "wordfast, tbx, csv, tsv, xlsx, jsonl, bitext, conllu or giza. "
         "By default the file's name or content tells.",
     ),
 ]

@@ -14,7 +14,7 @@ class ReadOptions(BaseModel):
     langs: tuple[str, ...] = ()
     # Languages whose varieties are read as one: "en" for en-GB and en-US.
     merge_varieties: tuple[str, ...] = ()
-    # The language of PO msgids, and of XLIFF sources that declare none.
+    # The language of PO msgids, and of XLIFF sources and resource files that declare none.
     source_lang: str | None = None
     format: str | None = None
     encoding: str | None = None
