@@ -62,6 +62,10 @@ def base_language(language: str) -> str:
     return language.partition("-")[0]
 
 
+def is_chinese(language: str) -> bool:
+    return base_language(language) == "zh"
+
+
 def simplemma_language(language: str) -> str:
     """Return simplemma's code for a language, whether or not it has a dictionary of it."""
     base = base_language(language)

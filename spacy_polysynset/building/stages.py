@@ -14,6 +14,7 @@ from spacy_polysynset.building.context.describers import pivot_describer, transl
 from spacy_polysynset.building.context.parameters import VECTORS
 from spacy_polysynset.building.context.vectors import learn_vectors, with_pretrained
 from spacy_polysynset.building.fingerprints import reading_fingerprint
+from spacy_polysynset.building.lexicon.chinese import chinese_dictionary
 from spacy_polysynset.building.lexicon.parameters import FUNCTION_WORDS, LEMMAS, PHRASES
 from spacy_polysynset.building.lexicon.phrases import learn_phrases
 from spacy_polysynset.building.lexicon.vocabulary import Side, learn_vocabulary, look_up_words
@@ -36,7 +37,9 @@ from spacy_polysynset.building.wordnet.inventory import Inventory, take_inventor
 from spacy_polysynset.building.workspace import Workspace
 from spacy_polysynset.corpus.rows import Corpus
 from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.table import Table
 from spacy_polysynset.table.choices import Choices
+from spacy_polysynset.table.lexicon import Lexicon
 from spacy_polysynset.table.schema import Concepts
 from spacy_polysynset.tagging.context import ContextDescriber
 
@@ -103,12 +106,13 @@ def align_corpus(job: Job, corpora: list[Corpus], pivot: str) -> AlignedCorpus:
 
 
 def learn_sides(
-    job: Job, corpora: list[Corpus], pivot: str
+    job: Job, corpora: list[Corpus], pivot: str, base: Table | None = None
 ) -> tuple[ShardedCorpus, dict[str, Side], dict[str, Any]]:
     """Read and align the text, and learn its lemmas and phrases. Return a report too."""
     settings, corpus = job.settings.phrases, _read(job, corpora, pivot)
-    lemmas = _align_and_learn_lemmas(job, corpus)
-    arguments = corpus, _sides(corpus, lemmas), settings, job.workers
+    chinese = chinese_dictionary(corpus, base)
+    lemmas = _align_and_learn_lemmas(job, corpus, chinese, chinese and base and base.fingerprint)
+    arguments = corpus, _sides(corpus, lemmas), chinese, settings, job.workers
     found = job.workspace.stage("phrases", (settings, PHRASES), learn_phrases, *arguments)
     return corpus, _sides(corpus, found), {"lemmas": lemmas["report"]}
 
@@ -146,11 +150,14 @@ def _read(job: Job, corpora: list[Corpus], pivot: str) -> ShardedCorpus:
     return ShardedCorpus.unpack(job.workspace.stage("reading", inputs, write)["all"], folder)
 
 
-def _align_and_learn_lemmas(job: Job, corpus: ShardedCorpus) -> Archive:
+def _align_and_learn_lemmas(
+    job: Job, corpus: ShardedCorpus, chinese: Lexicon | None, origin: object
+) -> Archive:
+    """`origin` names the source of the `chinese` dictionary."""
     settings, stage, workers = job.settings, job.workspace.stage, job.workers
     # Dictionaries are consulted while the aligner runs, and not at all on resuming after both.
     start_looking_up = cache(
-        partial(workers.aside, look_up_words, corpus, settings.merge.inflections, workers)
+        partial(workers.aside, look_up_words, corpus, settings.merge.inflections, chinese, workers)
     )
 
     def align(language: str) -> dict[str, Any]:
@@ -167,7 +174,7 @@ def _align_and_learn_lemmas(job: Job, corpus: ShardedCorpus) -> Archive:
     for language in corpus.others:
         seeding = settings.align, settings.corpus.seed_alignment
         stage(f"aligning-{language}", seeding, align, language)
-    inputs = settings.merge.inflections, settings.merge.paradigms, LEMMAS, FUNCTION_WORDS
+    inputs = settings.merge.inflections, settings.merge.paradigms, LEMMAS, FUNCTION_WORDS, origin
     return stage("lemmas", inputs, learn_lemmas)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_polysynset._shared.pipelines import language_class
-from spacy_polysynset._shared.words import base_language, normalise
+from spacy_polysynset._shared.words import is_chinese, normalise
 from spacy_polysynset.component.compounds import Compounds
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
@@ -22,7 +22,6 @@ _MAX_CACHED = 500_000
 _MISSING = 2**31 - 1
 _COMBINING = re.compile("[\u0300-\u036f]")
 _HYPHEN = re.compile("([-‐‑])")
-_HAN_WORD = re.compile("[\u3400-\u9fff]{2,}")
 _SPACE = re.compile(r"\s")
 # A word with any punctuation that is inside it or ends an elision, or one mark.
 _PIECE = re.compile(r"[\w\u0300-\u036f]+(?:\S*[\w\u0300-\u036f])?['’]?|\S")
@@ -55,7 +54,7 @@ class Speller:
         self._cases: dict[int, int] = {}
         self._pieces: dict[str, Pieces] = {}
         # Its words are phrases of characters, whichever segmenter has made the tokens.
-        self._is_chinese = base_language(part.language) == "zh"
+        self._is_chinese = is_chinese(part.language)
 
     def words(self, hashes: list[int], text_of: Callable[[int], str]) -> list[int]:
         """Return each hash's word id, or `IRREGULAR`. `text_of` takes an index."""
@@ -86,7 +85,7 @@ class Speller:
         if head and not self._hyphenated_phrase(text):
             self.partial.add(key)
             return head
-        may_divide = _HYPHEN.search(text[1:-1]) or (self._is_chinese and _HAN_WORD.fullmatch(text))
+        may_divide = _HYPHEN.search(text[1:-1]) or (self._is_chinese and len(text) > 1)
         return IRREGULAR if word == UNKNOWN_ID and may_divide else word
 
     def cases(self, hashes: list[int]) -> np.ndarray:
@@ -124,7 +123,7 @@ class Speller:
             return Pieces([BOUNDARY_ID] if text.count("\n") > 1 else [])
         # Punctuation clings to a combining accent; on capitals, it marks an abbreviation.
         is_whole = self.whole_word(text) if _SPACE.search(text) else not _COMBINING.search(text)
-        if self._is_chinese and _HAN_WORD.fullmatch(text):
+        if self._is_chinese and text.isalnum() and self.whole_word(text) is None:
             return Pieces(list(map(self.lexicon.word_id, text)), 0, len(text) - 1)
         chunks = [text] if is_whole else _PIECE.findall(text)
         words = [self.lexicon.word_id(part) for chunk in chunks for part in self._parts(chunk)]

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from spacy_polysynset import Settings, build
+
 
 @pytest.fixture(scope="session")
 def word():
@@ -42,3 +44,13 @@ def write():
         return folder
 
     return write
+
+
+@pytest.fixture
+def table_of(write, tmp_path_factory):
+    def table_of(rows, overrides=None, **options):
+        folder = tmp_path_factory.mktemp("build")
+        settings = Settings.load(None, {"corpus.seed_alignment": False} | (overrides or {}))
+        return build(write(folder / "in", rows), folder / "table", settings=settings, **options)
+
+    return table_of

@@ -36,16 +36,6 @@ def _in_scratch_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def table_of(write, tmp_path_factory):
-    def table_of(rows, overrides=None, **options):
-        folder = tmp_path_factory.mktemp("build")
-        settings = Settings.load(None, {"corpus.seed_alignment": False} | (overrides or {}))
-        return build(write(folder / "in", rows), folder / "table", settings=settings, **options)
-
-    return table_of
-
-
-@pytest.fixture
 def command(monkeypatch, capsys):
     """Run `polysynset build`, and return its exit status and messages."""
 

@@ -24,7 +24,7 @@ def completed(folder, phrase, sentences):
     )
     lemmas = [words.index(word) for word in phrase.split()]
     phrases = np.pad([lemmas], ((0, 0), (0, MAX_PHRASE_LENGTH - len(lemmas))))
-    side = Side("en", lexicon, ids, ids < 0, ids, ~is_content).with_phrases(phrases, [])
+    side = Side("en", lexicon, ids, ids < 0, ids, ~is_content, 0 * ids).with_phrases(phrases, [])
     corpus = ShardedCorpus("en", {"en": words}, {}, {}, [], [shard], {})
     prepositions = Prepositions.learn(corpus, side, side)
     at_edge = is_content | prepositions.opening

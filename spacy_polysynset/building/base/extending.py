@@ -12,7 +12,6 @@ from spacy_polysynset.building.assembly import Built, plain_meta, table_meta
 from spacy_polysynset.building.base.carrying import Verdicts, guess_shard, tag_shard
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.base.grammar import with_grammar, without_plain_phrases
-from spacy_polysynset.building.base.lemmatiser import with_unseen_forms
 from spacy_polysynset.building.base.members import (
     CARRY,
     Carried,
@@ -36,6 +35,7 @@ from spacy_polysynset.building.base.storing import (
     word_pairs,
 )
 from spacy_polysynset.building.base.unlisted_senses import add_unlisted, as_rivals, with_contrasts
+from spacy_polysynset.building.base.unseen_forms import with_unseen_forms
 from spacy_polysynset.building.base.vocabulary import join_vocabulary
 from spacy_polysynset.building.base.wordnets import with_wordnets, wordnet_language
 from spacy_polysynset.building.glossary.applying import GlossaryWork
@@ -140,7 +140,7 @@ class Extension:
         }
 
     def _align(self, corpora: list[Corpus], pivot: str) -> AlignedCorpus:
-        corpus, sides, report = learn_sides(self.job, corpora, pivot)
+        corpus, sides, report = learn_sides(self.job, corpora, pivot, self.base)
         # Merging concepts renumbers them, in the languages that the corpus lacks too.
         others = [k for k in self.base.languages if k in sides or self.settings.revise]
         with self.job.workspace.timing("joining"):
@@ -241,13 +241,13 @@ class Extension:
             pairs = pair_keys(translations.pivot, translations.unit)[
                 translations.language == number
             ]
+            side = aligned.sides[language]
             own = carried[language] = carry(
-                links, pivot, draft, self.stock.dictionary, pairs, settings
+                links, pivot, draft, side.insisted, self.stock.dictionary, pairs, settings
             )
             uses = own.weight * use_weight(draft, own.weight, settings.corpus_share, settings)
             draft = with_form_shares(draft.with_uses(own.unit, own.concept, uses), own)
             is_open = _unsettled(draft, self.base) | settings.revise
-            side = aligned.sides[language]
             self.drafts[language] = with_grammar(
                 draft, side, links, tallies[f"uses/{language}"], is_open
             )

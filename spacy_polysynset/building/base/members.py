@@ -90,6 +90,7 @@ def carry(
     links: Tally,
     pivot: Draft,
     draft: Draft,
+    insisted: np.ndarray,
     dictionary: Dictionary,
     translations: np.ndarray,
     settings: BaseSettings,
@@ -99,7 +100,7 @@ def carry(
     meaning, surface = key_pairs(links.keys)
     meaning -= 1
     source, concept = pivot.meanings.unit[meaning], pivot.meanings.concept[meaning]
-    unit, fit, has_pos = _best_lemmas(draft, surface, concept, dictionary)
+    unit, fit, has_pos = _best_lemmas(draft, surface, insisted, concept, dictionary)
 
     guessed, weighted = links.sums.T
     pair = np.unique(pair_keys(source, surface), return_inverse=True)[1]
@@ -157,7 +158,11 @@ def _is_own_word(word: str, translated: str) -> bool:
 
 
 def _best_lemmas(
-    draft: Draft, surface: np.ndarray, concept: np.ndarray, dictionary: Dictionary
+    draft: Draft,
+    surface: np.ndarray,
+    insisted: np.ndarray,
+    concept: np.ndarray,
+    dictionary: Dictionary,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Choose the lemma of each form that best fits a concept.
 
@@ -187,7 +192,11 @@ def _best_lemmas(
     )
     # A form that no dictionary lists by itself is only an inflection of its lemma.
     is_form = is_unknown[same] & (draft.lexicon.unit_of[forms.unit[rows]] != forms.unit[rows])
-    best = heaviest(which, (fit + 0.01 * nearest)[same] * np.where(is_form, 0.5, 1))
+    merit = (fit + 0.01 * nearest)[same] * np.where(is_form, 0.5, 1)
+    # Only a dictionary can overrule the lemma that the corpus insists on.
+    shown = np.pad(insisted, (0, draft.lexicon.unit_count - len(insisted)))[surface[which]]
+    merit[(shown > 0) & (forms.unit[rows] != shown) & (fit[same] < CARRY.near_fit)] = 0
+    best = heaviest(which, merit)
     return forms.unit[rows[best]], fit[same[best]], has_pos[same[best]]
 
 

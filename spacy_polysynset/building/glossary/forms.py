@@ -9,7 +9,7 @@ import numpy as np
 
 from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.building.base.draft import Draft, NewWord
-from spacy_polysynset.building.base.lemmatiser import dictionary_forms
+from spacy_polysynset.building.lexicon.lemmatiser import dictionary_forms
 from spacy_polysynset.table.lexicon import MIN_STEM
 from spacy_polysynset.tagging.readers.options import NAME_SHARE
 

@@ -9,6 +9,7 @@ from spacy_polysynset._shared.words import base_language
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.function_words import ENGLISH_PARTICLES
 from spacy_polysynset.building.lexicon.parameters import FUNCTION_WORDS, PHRASES
+from spacy_polysynset.building.lexicon.spans import packed_left
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus
@@ -90,8 +91,7 @@ def complete_phrases(
     grows = joins.any(axis=1) & fits & ~is_cut
 
     added = word * joins
-    longer = np.c_[added[:, :_AFTER], phrases, added[:, _AFTER]][grows]
-    longer = np.take_along_axis(longer, (longer == 0).argsort(axis=1, kind="stable"), axis=1)
+    longer = packed_left(np.c_[added[:, :_AFTER], phrases, added[:, _AFTER]][grows])
     kept = phrases[~is_piece & ~is_cut]
     return np.unique(np.r_[kept, longer[:, :MAX_PHRASE_LENGTH].astype(phrases.dtype)], axis=0)
 

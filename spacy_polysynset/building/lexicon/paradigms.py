@@ -22,20 +22,35 @@ def translation_profiles(links: csr_array) -> csr_array:
     return profiles.sqrt()
 
 
+def summed_by(groups: np.ndarray, links: csr_array) -> csr_array:
+    """Add up each group's rows. A group is named by one of them."""
+    size = len(groups)
+    return csr_array((np.ones(size), (groups, np.arange(size))), (size, size)) @ links
+
+
 def learn_paradigms(
     words: list[str],
     counts: np.ndarray,
     profiles: csr_array,
     lemma_of: np.ndarray,
     free: np.ndarray,
+    in_dictionary: np.ndarray,
 ) -> np.ndarray:
-    """Return `lemma_of` with each `free` word moved to the lemma of its likeliest other form."""
+    """Return `lemma_of` with each `free` word moved to the lemma of its likeliest other form.
+
+    Where a dictionary knows the language, it tells which changes of ending are inflection.
+    """
     changes = _similar_forms(words, counts, profiles)
-    support = Counter(changes.values())
     rarer, commoner = np.array(list(changes), np.int64).reshape(-1, 2).T
-    recurrence = np.array([support[change] for change in changes.values()])
+    numbers = {change: number for number, change in enumerate(dict.fromkeys(changes.values()))}
+    kind = np.array([numbers[change] for change in changes.values()], np.int64)
+    recurrence = np.bincount(kind)[kind]
     overlap = row_dots(profiles, rarer, profiles, commoner)
     plausible = (recurrence >= LEMMAS.min_pairs) & (overlap >= LEMMAS.paradigm_overlap)
+    if in_dictionary.sum() >= LEMMAS.listed_words * np.count_nonzero(counts):
+        is_listed = in_dictionary[rarer] & in_dictionary[commoner]
+        agreed = np.bincount(kind, is_listed & (lemma_of[rarer] == lemma_of[commoner]))
+        plausible &= (agreed > LEMMAS.listed_share * np.bincount(kind, is_listed))[kind]
 
     lemma_of = lemma_of.copy()
     paradigms: dict[int, list[int]] = defaultdict(list)
@@ -59,42 +74,6 @@ def learn_paradigms(
     return lemma_of
 
 
-def join_inflected_lemmas(
-    words: list[str],
-    links: csr_array,
-    lemma_of: np.ndarray,
-    in_dictionary: np.ndarray,
-    has_capital: list[bool],
-) -> np.ndarray:
-    """Join the lemmas that look like another's inflection and translate like it.
-
-    A dictionary gives "commune" and "cassé" entries of their own; mostly they are plain forms.
-    """
-    changes = _changes({word: words[i] for word, i in zip(words, lemma_of, strict=True)})
-    rules = _rules(changes, LEMMAS.joining_pairs)
-    lemmas = {words[i]: i for i in np.unique(lemma_of).tolist()}
-    pairs = [
-        (number, lemmas[lemma])
-        for word, number in lemmas.items()
-        for _, lemma in possible_lemmas(word, rules)
-        if lemma in lemmas and lemma != word and in_dictionary[lemmas[lemma]]
-        if has_capital[number] == has_capital[lemmas[lemma]]
-        # A listed word that a verb's ending would lengthen is the related noun: "plante", "ducha".
-        if len(lemma) <= len(word) or not in_dictionary[number] or not word[-1].isascii()
-    ]
-    form, lemma = np.array(pairs, np.int64).reshape(-1, 2).T
-    size = len(words)
-    paradigms = csr_array((np.ones(size), (lemma_of, np.arange(size))), (size, size))
-    links = paradigms @ links
-    profiles, linked = translation_profiles(links), links.sum(axis=1)
-    is_attested = linked[lemma] >= LEMMAS.joining_links * linked[form]
-    overlap = row_dots(profiles, form, profiles, lemma) * is_attested
-    best = (rank_within(form, overlap) == 0) & (overlap >= LEMMAS.joining_overlap)
-    moved = np.arange(size)
-    moved[form[best]] = lemma[best]
-    return moved[lemma_of]
-
-
 def _similar_forms(
     words: list[str], counts: np.ndarray, profiles: csr_array
 ) -> dict[tuple[int, int], frozenset[str]]:
@@ -114,7 +93,7 @@ def _similar_forms(
     }
 
 
-def _stem_length(first: str, second: str) -> int:
+def stem_length(first: str, second: str) -> int:
     length = min(len(first), len(second))
     while not second.startswith(first[:length]):
         length -= 1
@@ -123,7 +102,7 @@ def _stem_length(first: str, second: str) -> int:
 
 def _change(first: str, second: str) -> frozenset[str]:
     """Return the two endings after a shared stem, or nothing if the words differ by more."""
-    stem = _stem_length(first, second)
+    stem = stem_length(first, second)
     if stem < max(MIN_STEM, len(first) - MAX_ENDING, len(second) - MAX_ENDING):
         return frozenset()
     return frozenset([first[stem:], second[stem:]])
@@ -134,7 +113,7 @@ def _changes(lemmas: dict[str, str]) -> Counter[tuple[str, str]]:
     changes: Counter[tuple[str, str]] = Counter()
     for form, lemma in lemmas.items():
         if form != lemma and _change(form, lemma):
-            stem = min(_stem_length(form, lemma), len(form) - 1)
+            stem = min(stem_length(form, lemma), len(form) - 1)
             changes[form[stem:], lemma[stem:]] += 1
     return changes
 
@@ -145,6 +124,11 @@ def _rules(changes: Counter[tuple[str, str]], min_count: int) -> dict[str, list[
         if count >= min_count:
             rules[ending].append(lemma_ending)
     return rules
+
+
+def usual_endings(lemmas: dict[str, str]) -> list[tuple[str, str]]:
+    """From forms and their lemmas, return the changes of ending, the commonest first."""
+    return [change for change, _ in _changes(lemmas).most_common()]
 
 
 def learn_endings(lemmas: dict[str, str]) -> dict[str, list[str]]:

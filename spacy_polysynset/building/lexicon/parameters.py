@@ -19,16 +19,18 @@ class LemmaParameters:
     links_to_judge: int = 12
     # Below this overlap it is undone. Higher parts "partie" from "partir", and true forms too.
     min_overlap: float = 0.13
+    # A form that is a lemma too stays one if the other has under this share of its uses.
+    rival_share: float = 0.1
+    # A lemma that is never seen gives way to a form with this many uses. Fewer shows plurals.
+    unseen_uses: int = 20
     # Like forms are one word from this overlap on. Lower finds rare forms, and derivations.
     paradigm_overlap: float = 0.4
     # An ending is inflection once this many pairs show it. Fewer admits irregulars, and chance.
     min_pairs: int = 4
-    # Two of a dictionary's lemmas are joined from this overlap on. Lower joins related words.
-    joining_overlap: float = 0.5
-    # The ending that joins them must be this common. Fewer admits more endings, and worse ones.
-    joining_pairs: int = 20
-    # The lemma needs this share of its form's links. Lower files common words under rare ones.
-    joining_links: float = 0.2
+    # A dictionary that has this share of the words says which endings are. Lower trusts poor ones.
+    listed_words: float = 0.3
+    # This share of its pairs with an ending must be one word. Lower joins derived words.
+    listed_share: float = 0.5
     # A rule for unseen forms must be right this often. Lower covers more forms, and errs more.
     rule_precision: float = 0.6
 
@@ -81,6 +83,10 @@ class PhraseParameters:
     min_neighbours: int = 10
     # A preposition reaches across an article from this count on. Fewer gives "at the ceremony".
     min_idiom_uses: int = 40
+    # A Chinese phrase must cut no word in this share of its uses. Lower keeps fragments.
+    whole_share: float = 0.6
+    # A character is bound to its neighbour from this count on. Fewer finds rare words, and chance.
+    min_bound_characters: int = 5
     # A spelling inside a sentence outvotes this many at its start. Fewer shows needless capitals.
     inner_spelling_votes: int = 50
 

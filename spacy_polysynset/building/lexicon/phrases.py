@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from spacy_polysynset._shared.tally import Tally, find, rank_within
-from spacy_polysynset._shared.words import ENGLISH_AUXILIARIES, base_language, has_letter
+from spacy_polysynset._shared.words import (
+    ENGLISH_AUXILIARIES,
+    base_language,
+    has_letter,
+    is_chinese,
+)
 from spacy_polysynset._shared.workers import Workers
+from spacy_polysynset.building.lexicon.chinese import listed_words, whole_words
 from spacy_polysynset.building.lexicon.completion import Prepositions, complete_phrases
 from spacy_polysynset.building.lexicon.function_words import ENGLISH_PARTICLES
 from spacy_polysynset.building.lexicon.parameters import PHRASES
@@ -20,10 +27,12 @@ from spacy_polysynset.building.lexicon.spans import (
     row_keys,
     total_spans,
     usual_spellings,
+    widened,
 )
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.settings import PhraseSettings
 from spacy_polysynset.building.shards.shard import ShardedCorpus
+from spacy_polysynset.table.lexicon import Lexicon
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
 
 # A language's commonest stop words are articles; auxiliaries are among the next.
@@ -32,9 +41,13 @@ _AUXILIARIES = 25
 
 
 def learn_phrases(
-    corpus: ShardedCorpus, sides: dict[str, Side], settings: PhraseSettings, workers: Workers
+    corpus: ShardedCorpus,
+    sides: dict[str, Side],
+    chinese: Lexicon | None,
+    settings: PhraseSettings,
+    workers: Workers,
 ) -> dict[str, Any]:
-    """Return the packed sides with their phrases."""
+    """Return the packed sides with their phrases. `chinese` is that language's dictionary."""
     sides = dict(sides)
     largest_first = sorted(corpus.others, key=lambda lang: -sides[lang].word_counts.sum())
     # The pivot goes first: its phrases tie together the words that translate them.
@@ -42,8 +55,9 @@ def learn_phrases(
         side = sides[language]
         prepositions = Prepositions.learn(corpus, sides[corpus.pivot], side)
         gather = partial(_Candidates.gather, corpus, sides, language)
+        listed = listed_words(side, chinese) if chinese and is_chinese(language) else None
         found = [
-            gather(other, settings, workers).phrases(settings, prepositions.opening)
+            gather(other, settings, workers).phrases(settings, prepositions.opening, listed)
             for other in (largest_first if language == corpus.pivot else [language])
         ]
         phrases, first, votes = np.unique(
@@ -54,6 +68,8 @@ def learn_phrases(
         side = side.with_phrases(phrases[is_sure | (first < len(found[0])) | (votes > 1)], [])
         at_edge = _word_roles(side, is_pivot=False)[1]
         phrases = complete_phrases(corpus, side, at_edge, prepositions, workers)
+        if listed is not None:
+            phrases = whole_words(corpus, side.with_phrases(phrases, []), listed, workers)
         side = side.with_phrases(phrases, [])
         sides[language] = side.with_phrases(phrases, usual_spellings(corpus, side, workers))
     return {name: value for side in sides.values() for name, value in side.pack().items()}
@@ -109,13 +125,18 @@ class _Candidates:
         own = rows[best], seen.sums[best], groups[chosen], uses[chosen]
         return cls(side, pivot, seen, spans, uses, counts[:words], *own)
 
-    def phrases(self, settings: PhraseSettings, opening: np.ndarray) -> np.ndarray:
+    def phrases(
+        self, settings: PhraseSettings, opening: np.ndarray, listed: np.ndarray | None
+    ) -> np.ndarray:
+        """In Chinese, `listed` has the runs of characters that are words."""
         lemmas, lexicon = self.rows[:, :-1], self.side.lexicon
         rarest = np.where(lemmas > 0, self.lemma_uses[lemmas], np.inf).min(axis=1)
         keep = self.groups >= rarest**PHRASES.chance_power
         keep &= self.hits >= np.maximum(settings.min_count - 1, PHRASES.constancy * self.groups)
         for word in lemmas.T:
-            keep &= ~self._translates_so_alone(word)
+            keep &= ~self._translates_so_alone(word[:, None], self.lemma_uses[word])
+        if listed is not None:
+            keep &= ~self._has_word_that_translates_so(row_keys(listed))
         is_weighty = lexicon.is_content & ~self.side.is_stop
         min_share = np.full(len(lemmas), settings.min_share)
         for end, (edge, shorter) in enumerate(_edges(lemmas)):
@@ -141,9 +162,20 @@ class _Candidates:
         """Count how often a part of each candidate has its translation, outside the candidate."""
         return (self.seen.get(row_keys(np.c_[lemmas, self.rows[:, -1]])) - self.hits).clip(0)
 
-    def _translates_so_alone(self, word: np.ndarray) -> np.ndarray:
-        hits = self._hits_elsewhere(np.pad(word[:, None], ((0, 0), (0, MAX_PHRASE_LENGTH - 1))))
-        return hits >= PHRASES.max_share_alone * ((self.lemma_uses[word] - self.uses).clip(0) + 2)
+    def _translates_so_alone(self, part: np.ndarray, uses: np.ndarray) -> np.ndarray:
+        hits = self._hits_elsewhere(widened(part))
+        return hits >= PHRASES.max_share_alone * ((uses - self.uses).clip(0) + 2)
+
+    def _has_word_that_translates_so(self, words: np.ndarray) -> np.ndarray:
+        """`words` has the sorted keys of Chinese words, each of several characters."""
+        lemmas, found = self.rows[:, :-1], np.zeros(len(self.rows), bool)
+        for first, last in combinations(range(MAX_PHRASE_LENGTH), 2):
+            part = lemmas[:, first : last + 1]
+            keys = row_keys(widened(part))
+            is_inside = (find(words, keys) >= 0) & (keys != row_keys(lemmas))
+            uses = self.span_uses[find(self.spans, keys)]
+            found |= is_inside & self._translates_so_alone(part, uses)
+        return found
 
     def _edge_effect(self, shorter: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the translation's share of uses with the edge word, and that word's lift.
@@ -183,7 +215,7 @@ def _word_roles(side: Side, is_pivot: bool) -> tuple[np.ndarray, np.ndarray]:
 
 def _edges(phrases: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield each phrase's first lemma and the phrase without it; then the same for the last."""
-    yield phrases[:, 0], np.pad(phrases[:, 1:], ((0, 0), (0, 1)))
+    yield phrases[:, 0], widened(phrases[:, 1:])
     last = np.arange(len(phrases)), (phrases > 0).sum(axis=1) - 1
     shorter = phrases.copy()
     shorter[last] = 0

@@ -1,5 +1,6 @@
 """Counting runs of words in shards, for `phrases` to judge."""
 
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -16,6 +17,8 @@ from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separat
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
 
 _PLACES = np.arange(MAX_PHRASE_LENGTH)
+# A segmenter or a line break has put it there.
+_HAN_SPACE = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 # Past this many candidates, those seen once are forgotten.
 _MAX_CANDIDATES = 1_000_000
 
@@ -89,7 +92,7 @@ def usual_spellings(corpus: ShardedCorpus, side: Side, workers: Workers) -> list
     spellings = [" ".join(words[i] for i in row if i) for row in side.lexicon.phrases.tolist()]
     for *codes, phrase in rows[rank_within(rows[:, -1], seen.sums) == 0].tolist():
         ids, spaces = zip(*(divmod(code - 1, 2) for code in codes if code), strict=True)
-        spellings[phrase] = written(corpus.forms[side.language], ids, spaces)
+        spellings[phrase] = _HAN_SPACE.sub("", written(corpus.forms[side.language], ids, spaces))
     return spellings
 
 
@@ -108,6 +111,15 @@ def _spellings(shard: Shard, side: Side) -> Tally:
 
 def _windows(values: np.ndarray, start: np.ndarray, length: np.ndarray) -> np.ndarray:
     return values.take(start[:, None] + _PLACES, mode="clip") * (length[:, None] > _PLACES)
+
+
+def widened(rows: np.ndarray) -> np.ndarray:
+    return np.pad(rows, ((0, 0), (0, MAX_PHRASE_LENGTH - rows.shape[1])))
+
+
+def packed_left(rows: np.ndarray) -> np.ndarray:
+    """Move each row's zeros to its end."""
+    return np.take_along_axis(rows, (rows == 0).argsort(axis=1, kind="stable"), axis=1)
 
 
 def row_keys(rows: np.ndarray) -> np.ndarray:

@@ -1,24 +1,26 @@
 """From the corpus's tokens to each language's words and lemmas."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
-import simplemma
 from scipy.sparse import csr_array, hstack
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from spacy_polysynset._shared.archive import prefixed
-from spacy_polysynset._shared.tally import Tally, key_pairs, pair_keys, row_dots
-from spacy_polysynset._shared.words import BOUNDARY, base_language, normalise, simplemma_language
+from spacy_polysynset._shared.tally import Tally, key_pairs, pair_keys
+from spacy_polysynset._shared.words import BOUNDARY, base_language, is_chinese, normalise
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.building.lexicon.function_words import function_words, suspects
+from spacy_polysynset.building.lexicon.judging import Usage, judged_lemmas, roots, with_seen_lemmas
+from spacy_polysynset.building.lexicon.lemmatiser import listed_lemma
 from spacy_polysynset.building.lexicon.paradigms import (
-    join_inflected_lemmas,
     learn_endings,
     learn_paradigms,
     translation_profiles,
+    usual_endings,
 )
 from spacy_polysynset.building.lexicon.parameters import LEMMAS
 from spacy_polysynset.building.settings import MergeSettings
@@ -27,7 +29,9 @@ from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separat
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon, guess_lemma
 
 _STEM_LENGTH = 5
-_SIDE_ARRAYS = "word_of_form", "capital_forms", "word_counts", "is_stop"
+# So many endings are tried on a word to see whether it has forms of its own.
+_TRIED_ENDINGS = 3
+_SIDE_ARRAYS = "word_of_form", "capital_forms", "word_counts", "is_stop", "insisted"
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Side:
     word_counts: np.ndarray
     # Per word: whether spaCy lists it as a stop word.
     is_stop: np.ndarray
+    # Per word: the lemma that the corpus shows where a dictionary lists another; otherwise 0.
+    insisted: np.ndarray
 
     def words(self, shard: Shard) -> np.ndarray:
         return _words(shard, self.language, self.word_of_form)
@@ -101,32 +107,46 @@ class Words:
             self.spellings[self.of_form[form]] = forms[form].lower() if is_forced else forms[form]
         self.lemma_of = np.arange(len(self.ids))
         self.in_dictionary = np.zeros(len(self.ids), bool)
+        self.listed = self.lemma_of
 
     def look_up_lemmas(self, given: dict[str, str]) -> None:
         """Take each word's lemma from the corpus files, or else from simplemma."""
         given = {normalise(form): lemma for form, lemma in given.items() if lemma not in ("", "_")}
-        code = simplemma_language(self.language)
         found = {}
         for word, number in list(self.ids.items())[UNKNOWN_ID + 1 :]:
-            # It was only private, or only in rows that were left out.
-            if not self.counts[number]:
-                continue
-            spelling = self.spellings[number]
-            if word in given:
-                found[number] = given[word]
-            elif code in SUPPORTED_LANGUAGES and word[0].isalpha():
-                spelling = spelling.replace("’", "'")
-                # Otherwise simplemma keeps eight dictionaries, of up to half a gigabyte each.
-                if simplemma.is_known(spelling, code, low_memory=True):
-                    found[number] = simplemma.lemmatize(spelling, code, low_memory=True)
-        lemmas = []
-        for lemma in found.values():
-            lemmas.append(self.ids.setdefault(normalise(lemma), len(self.ids)))
-            if len(self.spellings) < len(self.ids):
-                self.spellings.append(lemma)
+            # Otherwise it was only private, or only in rows that were left out.
+            if self.counts[number] and (word in given or word[0].isalpha()):
+                lemma = given.get(word) or listed_lemma(self.spellings[number], self.language)
+                if lemma:
+                    found[number] = lemma
+        self._take_lemmas(found)
+
+    def join_scripts(self, dictionary: Lexicon) -> None:
+        """File a Chinese character's simplified and traditional forms under the commonest."""
+        variants = defaultdict(list)
+        for word, lemma in zip(dictionary.words, dictionary.lemma_of.tolist(), strict=True):
+            variants[lemma].append(word)
+        uses, found = dict(zip(self.ids, self.counts.tolist(), strict=True)), {}
+        for words in variants.values():
+            usual = max(words, key=lambda word: uses.get(word, 0))
+            if uses.get(usual) and not usual.isascii():
+                found |= dict.fromkeys(map(self._number, words), usual)
+                if self.stop_words.intersection(words):
+                    self.stop_words.update(words)
+        self._take_lemmas(found)
+
+    def _number(self, spelling: str) -> int:
+        number = self.ids.setdefault(normalise(spelling), len(self.ids))
+        if number == len(self.spellings):
+            self.spellings.append(spelling)
+        return number
+
+    def _take_lemmas(self, found: dict[int, str]) -> None:
+        lemmas = list(map(self._number, found.values()))
         self.counts = np.pad(self.counts, (0, len(self.ids) - len(self.counts)))
         self.lemma_of = np.arange(len(self.ids))
         self.lemma_of[list(found)] = lemmas
+        self.listed = roots(self.lemma_of)
         self.in_dictionary = np.zeros(len(self.ids), bool)
         self.in_dictionary[[*found, *lemmas]] = True
 
@@ -144,39 +164,34 @@ class Words:
         return csr_array((np.ones(len(words)), columns, np.arange(len(words) + 1)))
 
     def settle_lemmas(self, links: csr_array, is_pivot: bool, learn: bool) -> None:
-        """Undo the lemmas that translations contradict ("partie" is not "partir"), then learn.
-
-        The pivot's stay, since its lemmas are divided into senses anyway.
-        """
-        words, own = list(self.ids), np.arange(len(self.ids))
-        profiles, linked = translation_profiles(links), links.sum(axis=1)
-        judged = np.flatnonzero(
-            (np.minimum(linked, linked[self.lemma_of]) >= LEMMAS.links_to_judge)
-            & (self.lemma_of != own)
-            & (not is_pivot)
-            & ~self.suspected
-        )
-        overlap = row_dots(profiles, judged, profiles, self.lemma_of[judged])
-        apart = judged[overlap < LEMMAS.min_overlap]
-        self.lemma_of[apart] = apart
-        self._follow_chains()
-        if not learn:
+        """Undo the lemmas that the corpus contradicts, then learn those of unlisted words."""
+        if is_chinese(self.language):
             return
-        capitals = [spelling[:1].isupper() for spelling in self.spellings]
-        self.lemma_of = join_inflected_lemmas(
-            words, links, self.lemma_of, self.in_dictionary, capitals
-        )
-        self._follow_chains()
-        free = ~self.in_dictionary & (self.lemma_of == own)
-        # A lemma that the corpus never uses may be the dictionary's slip: "thanke" for "thanked".
-        free |= (self.counts[self.lemma_of] == 0) & (base_language(self.language) == "en")
-        free[apart] = self.lemma_of[apart] == apart
-        self.lemma_of = learn_paradigms(words, self.counts, profiles, self.lemma_of, free)
+        words, own = list(self.ids), np.arange(len(self.ids))
+        usage = Usage(words, self.counts, links)
+        lemma_of = judged_lemmas(usage, self.lemma_of, self._lemmas(), ~self.suspected, is_pivot)
+        if learn:
+            free = ~self.in_dictionary & (lemma_of == own)
+            # A lemma that the corpus lacks may be the dictionary's slip: "thanke" for "thanked".
+            free |= (self.counts[lemma_of] == 0) & (base_language(self.language) == "en")
+            profiles = translation_profiles(links)
+            lemma_of = learn_paradigms(
+                words, self.counts, profiles, lemma_of, free, self.in_dictionary
+            )
+        self.lemma_of = with_seen_lemmas(usage, lemma_of)
 
-    def _follow_chains(self) -> None:
-        """Make every lemma its own lemma."""
-        self.lemma_of = self.lemma_of[self.lemma_of]
-        self.lemma_of[np.unique(self.lemma_of)] = np.unique(self.lemma_of)
+    def _lemmas(self) -> np.ndarray:
+        """Mark the words that have forms: in the corpus, or, if their lemma is in doubt, at all."""
+        words, listed = list(self.ids), self.lemma_of
+        is_lemma = np.bincount(listed, minlength=len(words)) > 0
+        endings = usual_endings({word: words[i] for word, i in zip(words, listed, strict=True)})
+        is_alone = np.bincount(listed, self.counts)[listed] == self.counts
+        for number in np.flatnonzero(is_alone & ~is_lemma & (self.counts > 1)).tolist():
+            word = self.spellings[number]
+            forms = (word.removesuffix(old) + new for new, old in endings if word.endswith(old))
+            lemmas = (listed_lemma(form, self.language) for form in islice(forms, _TRIED_ENDINGS))
+            is_lemma[number] = word in lemmas
+        return is_lemma
 
     def side(self, is_function: np.ndarray, learn: bool) -> Side:
         """Keep the words that recur or that a dictionary knows, in alphabetical order."""
@@ -202,11 +217,15 @@ class Words:
         )
         counts = np.bincount(new_ids, self.counts, len(order))
         is_stop = np.array([word in self.stop_words for word in lemmas])
-        return Side(self.language, lexicon, new_ids[self.of_form], self.capitals, counts, is_stop)
+        insisted = lexicon.lemma_of * (self.in_dictionary & (self.lemma_of != self.listed))[order]
+        own = new_ids[self.of_form], self.capitals, counts, is_stop, insisted
+        return Side(self.language, lexicon, *own)
 
 
-def look_up_words(corpus: ShardedCorpus, inflections: bool, workers: Workers) -> dict[str, Words]:
-    """Do what needs no links."""
+def look_up_words(
+    corpus: ShardedCorpus, inflections: bool, chinese: Lexicon | None, workers: Workers
+) -> dict[str, Words]:
+    """Do what needs no links. `chinese` is that language's dictionary."""
     vocabularies = {}
     for language, forms in corpus.forms.items():
         shards = corpus.shards_with(language)
@@ -214,7 +233,9 @@ def look_up_words(corpus: ShardedCorpus, inflections: bool, workers: Workers) ->
         vocabularies[language] = Words(
             language, forms, np.asarray(counts), corpus.stop_words[language]
         )
-        if inflections:
+        if chinese and is_chinese(language):
+            vocabularies[language].join_scripts(chinese)
+        elif inflections:
             vocabularies[language].look_up_lemmas(corpus.given_lemmas.get(language, {}))
     return vocabularies
 

@@ -99,6 +99,7 @@ def keep_translations(
         both = sides[languages[0]], sides[language]
         rare = np.flatnonzero(keep & (forward < TRANSLATIONS.name_forward))
         keep[rare] = ~_is_from_a_name(both, pivot[rare], unit[rare], backward[rare])
+        keep &= _letters(both[0])[pivot] == _letters(both[1])[unit]
         keep &= ~_lost_a_word(both[0], pivot, unit, weight)
         keep &= ~_lost_a_word(both[1], unit, pivot, weight)
         keep &= rank_within(pivot, weight * keep) < TRANSLATIONS.max_per_language
@@ -137,6 +138,12 @@ def _is_from_a_name(
         is_copy = share > TRANSLATIONS.copy_backward and word.lower() == other.lower()
         marks.append(is_acronym or is_copy)
     return np.array(marks, bool)
+
+
+def _letters(side: Side) -> np.ndarray:
+    """Mark the units that are one Latin letter, as of an option or, in Chinese, of a cut word."""
+    is_letter = [len(word) == 1 and word.isascii() for word in side.lexicon.words]
+    return np.pad(is_letter, (0, len(side.lexicon.phrases))) & side.unit_is_content
 
 
 def _lost_a_word(side: Side, own: np.ndarray, other: np.ndarray, weight: np.ndarray) -> np.ndarray:

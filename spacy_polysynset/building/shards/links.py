@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -13,13 +12,10 @@ from spacy_polysynset._shared.words import base_language
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.align import Aligner, AlignSettings, Bitext
 from spacy_polysynset.align.model import Stems
+from spacy_polysynset.building.bundled import bundled_table
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, sentence_starts
-from spacy_polysynset.errors import TableError
-from spacy_polysynset.table import Table
 
 _MIN_SEED_WEIGHT = 0.1
-# One for all languages: each copy would wait for the garbage collector, which a build seldom runs.
-_bundled_table = cache(Table)
 
 
 class ShardLinks(NamedTuple):
@@ -84,12 +80,10 @@ def align_language(
 
 def bundled_translations(corpus: ShardedCorpus, language: str) -> Iterator[tuple[str, str, float]]:
     """Yield the pairs of this corpus's words that share a synset of the bundled table."""
-    languages = corpus.pivot, language
-    try:
-        table = _bundled_table()
-        parts = [table.part(base_language(name)) for name in languages]
-    except TableError:
+    languages, table = (corpus.pivot, language), bundled_table()
+    if not table or not set(map(base_language, languages)) <= set(table.languages):
         return
+    parts = [table.part(base_language(name)) for name in languages]
     sides: list[dict[int, list[tuple[str, float]]]] = [defaultdict(list), defaultdict(list)]
     for name, part, side in zip(languages, parts, sides, strict=True):
         for form in dict.fromkeys(map(str.lower, corpus.forms[name])):

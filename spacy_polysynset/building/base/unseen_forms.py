@@ -1,26 +1,15 @@
 """The forms that the lemmatiser's dictionary lists, for a language that the base lacks."""
 
-from collections.abc import Iterable
 from functools import cache
 
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-from spacy_polysynset._shared.words import normalise, simplemma_language
+from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.building.base.draft import Draft, NewWord
+from spacy_polysynset.building.lexicon.lemmatiser import dictionary_forms
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.tagging.readers.options import NAME_SHARE
 
 # Finnish has millions. The commonest lemmas get theirs first.
 _MAX_UNSEEN_FORMS = 150_000
-
-
-def dictionary_forms(language: str) -> Iterable[tuple[str, str]]:
-    """Return forms with their lemmas; none if there is no dictionary of the language."""
-    code = simplemma_language(language)
-    if code not in SUPPORTED_LANGUAGES:
-        return ()
-    return DefaultDictionaryFactory().get_dictionary(code).items()
 
 
 def with_unseen_forms(draft: Draft, side: Side) -> Draft:
