@@ -35,3 +35,34 @@ def test_merged_varieties_keep_the_markup_of_the_text_that_stays(saved, american
     name = saved("a.tsv", f"en-US\ten-GB\tde\n{american}\t{british}\tFarbe\n")
     (row,) = read(name, merge_varieties="en")
     assert row.as_written("en") == british
+
+
+@pytest.mark.parametrize(
+    ("segment", "written"),
+    [
+        ('Delete <ph x="1">%s</ph> &amp; quit', "Delete %s & quit"),
+        ('Delete <ph x="2"/> &amp; quit', "Delete {2} & quit"),
+        (
+            "<bpt>&lt;b></bpt>Delete<ept/> <ph>&lt;a&amp;lt;></ph> &amp; quit",
+            "Delete <a&lt;> & quit",
+        ),
+        ("Delete <hi><ph>%d</ph></hi> &#38; quit", "Delete %d & quit"),
+    ],
+)
+def test_a_memory_s_placeholders_are_kept(saved, segment, written):
+    variants = [("en", segment), ("de", "Löschen")]
+    unit = "".join(f'<tuv xml:lang="{name}"><seg>{text}</seg></tuv>' for name, text in variants)
+    rows = list(read(saved("a.tmx", f"<tmx><body>{f'<tu>{unit}</tu>' * 3}</body></tmx>")))
+    found = [(row.texts["en"], row.as_written("en")) for row in rows]
+    assert found == [("Delete & quit", written)] * 3
+
+
+def test_so_are_those_of_an_xliff_unit_s_segments(saved):
+    segments = "".join(
+        f'<segment><source>{text} <ph id="1" disp="{{name}}"/>.</source>'
+        f'<target>{own} <ph id="1"/>.</target></segment>'
+        for text, own in [("Hello", "Hallo"), ("Bye", "Tschüss")]
+    )
+    unit = f'<file id="f"><unit id="u">{segments}</unit></file>'
+    (row,) = read(saved("a.xlf", f'<xliff version="2.0" srcLang="en" trgLang="de">{unit}</xliff>'))
+    assert row.written == {"en": "Hello {name}. Bye {name}.", "de": "Hallo {1}. Tschüss {1}."}

@@ -6,11 +6,13 @@ from xml.etree.ElementTree import Element
 
 from spacy_polysynset.corpus.formats.xmlunits import MAX_DEPTH
 from spacy_polysynset.corpus.inputs import InputFile
+from spacy_polysynset.corpus.markup import Coded, as_written
 from spacy_polysynset.corpus.markup.tags import BLOCKS
 from spacy_polysynset.errors import CorpusError
 
 # Inline elements that hold codes, not text. These mostly stand for something between words.
-_STANDALONE = {"ph", "x", "cp"}
+_PLACEHOLDERS = {"ph", "x"}
+_STANDALONE = _PLACEHOLDERS | {"cp"}
 # The others are mostly formatting, which may sit inside a word.
 CODES = _STANDALONE | {"bpt", "ept", "it", "bx", "ex", "sc", "ec", "sm", "em", "ut"}
 
@@ -26,18 +28,32 @@ _DELETED = {"x-sdl-deleted", "x-sdl-feedback-deleted"}
 
 def inline_text(element: Element, file: InputFile, line: int, depth: int = 0) -> str:
     """Return the text of a segment without its inline codes and tracked deletions."""
-    text = element.text or ""
+    text = written = element.text or ""
     if depth > MAX_DEPTH:
         raise CorpusError(f"{file}:{line}: elements are nested over {MAX_DEPTH} deep.")
     for child in element:
-        gap = gap_for(child)
+        gap, tail = gap_for(child), child.tail or ""
         is_deleted = child.get("mtype") in _DELETED or child.get("mq:tctype") == "del"
         if child.tag in CODES or is_deleted:
-            text += gap
+            text += gap + tail
+            written += placeholder_for(child) + tail
         else:
-            text += gap + inline_text(child, file, line, depth + 1) + gap
-        text += child.tail or ""
-    return text
+            inner = inline_text(child, file, line, depth + 1)
+            text += gap + inner + gap + tail
+            written += gap + as_written(inner) + gap + tail
+    return Coded.of(text, written)
+
+
+def placeholder_for(element: Element) -> str:
+    """Return what a placeholder stands for, or else its name. Formatting leaves only its gap."""
+    gap = gap_for(element)
+    if element.tag not in _PLACEHOLDERS or not gap:
+        return gap
+    stated = (element.get(name) for name in ("equiv-text", "disp", "equiv"))
+    if code := element.text or next(filter(None, stated), ""):
+        return code
+    is_break = _BREAK_KIND.match(element.get("ctype") or element.get("type", ""))
+    return gap if is_break else f"{{{element.get('id') or element.get('x', '')}}}"
 
 
 def gap_for(element: Element) -> str:

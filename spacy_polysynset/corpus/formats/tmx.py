@@ -7,12 +7,17 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from spacy_polysynset._shared.words import base_language
-from spacy_polysynset.corpus.formats.inline_codes import CODES, gap_for, inline_text
+from spacy_polysynset.corpus.formats.inline_codes import (
+    CODES,
+    gap_for,
+    inline_text,
+    placeholder_for,
+)
 from spacy_polysynset.corpus.formats.xmlunits import UnitParser, scan, xml_blocks
 from spacy_polysynset.corpus.inputs import InputFile
 from spacy_polysynset.corpus.languages import parse_language
 from spacy_polysynset.corpus.lines import read_text
-from spacy_polysynset.corpus.markup import plain_row
+from spacy_polysynset.corpus.markup import Coded, plain_row
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import NOT_CHOSEN, Corpus, Row, UnknownLayoutError
 
@@ -151,15 +156,27 @@ def _without_xml(text: str, file: InputFile, line: int) -> str:
     plain = _CODE.sub(lambda code: _gap_for_code(code[0]), text) if "<" in text else text
     if "<" in plain or ("&" in plain and _UNUSUAL_ENTITY.search(plain)):
         return inline_text(fromstring(f"<seg>{text}</seg>"), file, line)
-    if "&" not in plain:
-        return plain
-    plain = plain.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
-    return plain.replace("&apos;", "'").replace("&amp;", "&")
+    if "<ph" not in text and "<x" not in text:
+        return _unescaped(plain)
+    written = _CODE.sub(lambda code: _placeholder_for_code(code[0]), text)
+    return Coded.of(_unescaped(plain), _unescaped(written))
+
+
+def _unescaped(text: str) -> str:
+    if "&" not in text:
+        return text
+    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
+    return text.replace("&apos;", "'").replace("&amp;", "&")
 
 
 @lru_cache(maxsize=1024)
 def _gap_for_code(xml: str) -> str:
     return gap_for(fromstring(xml))
+
+
+@lru_cache(maxsize=1024)
+def _placeholder_for_code(xml: str) -> str:
+    return placeholder_for(fromstring(xml)).replace("&", "&amp;")
 
 
 def _source(file: InputFile, options: ReadOptions, languages: list[str]) -> str | None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from spacy_polysynset.corpus.markup import Coded, as_written
 from spacy_polysynset.corpus.rows import FUZZY, UNTRANSLATED
 
 _MACHINE = "machine translations that nobody confirmed"
@@ -69,7 +70,9 @@ def finished_pairs(
 
 
 def _joined(pairs: list[tuple[str, str]]) -> tuple[str, str]:
-    return " ".join(source for source, _ in pairs), " ".join(target for _, target in pairs)
+    sides = [source for source, _ in pairs], [target for _, target in pairs]
+    source, target = (Coded.of(" ".join(own), " ".join(map(as_written, own))) for own in sides)
+    return source, target
 
 
 def _segments(unit: Element, is_merged: bool = False) -> list[_Segment]:

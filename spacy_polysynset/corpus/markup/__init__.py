@@ -15,12 +15,30 @@ from spacy_polysynset.corpus.markup.placeholders import without_placeholders
 from spacy_polysynset.corpus.markup.tags import without_tags
 from spacy_polysynset.corpus.rows import EMPTY_SIDE, NO_TRANSLATION, Row
 
-__all__ = ["Hints", "plain_row"]
+__all__ = ["Coded", "Hints", "as_written", "plain_row"]
 
 # Where each alternative starts with a literal, the engine skips other characters quickly.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|\ufeff|\xad")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _LETTER = re.compile(r"[^\W\d_]")
+
+
+class Coded(str):
+    """A text whose file keeps its placeholders apart from its words, as TMX and XLIFF do."""
+
+    written: str
+
+    @classmethod
+    def of(cls, text: str, written: str) -> str:
+        if written == text:
+            return text
+        coded = cls(text)
+        coded.written = written
+        return coded
+
+
+def as_written(text: str) -> str:
+    return text.written if isinstance(text, Coded) else text
 
 
 def plain_row(
@@ -31,6 +49,7 @@ def plain_row(
     for language, side in raw.items():
         if text := plain_text(raw, language, hints):
             texts[language] = text
+            side = as_written(side)
             if text != side and text != (side := side.strip()):
                 written[language] = side
     if len(texts) < 2:
