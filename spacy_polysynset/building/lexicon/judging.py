@@ -126,11 +126,8 @@ def with_seen_lemmas(usage: Usage, lemma_of: np.ndarray) -> np.ndarray:
         shared = forms[0][: min(stem_length(forms[0], form) for form in forms)]
         # It may be a lemma of its own: "oluştur" beside the listed "oluş" of "oluşturmak".
         longer = (shared[:cut] for cut in range(len(shared), len(words[lemma]), -1))
-        found = (
-            seen[word] for word in longer if word in seen and lemma_of[seen[word]] == seen[word]
-        )
-        if stem := seen[shared] if shared in forms else next(found, 0):
-            stems[lemma] = stem
+        if stem := shared if shared in forms else next(filter(lemmas.__contains__, longer), ""):
+            stems[lemma] = seen[stem]
     old, new = np.array(list(stems.items()), int).reshape(-1, 2).T
     links, moved = summed_by(lemma_of, usage.links), np.arange(len(words))
     is_alike = _overlaps(links[old], links[lemma_of[new]]) >= LEMMAS.paradigm_overlap
