@@ -52,15 +52,24 @@ def declared_encoding(block: bytes) -> str | None:
 
 def is_plain_ascii(block: bytes) -> bool:
     """Whether a block reads the same in every encoding, and so says nothing of the file's."""
-    return block.isascii() and b"\0" not in block and _ISO_2022_SHIFT not in block
+    return block.isascii() and b"\0" not in block and not _has_shift(block)
+
+
+def _has_shift(block: bytes) -> bool:
+    # One byte is found many times quicker than two.
+    return _ISO_2022_SHIFT[0] in block and _ISO_2022_SHIFT in block
 
 
 def choose_encoding(file: InputFile, block: bytes, declared: str | None) -> str | None:
     """Return the encoding of a file, given its first block that is not plain ASCII."""
-    text, size = codecs.utf_8_decode(block, "ignore", len(block) != BLOCK)
-    # A stray byte in UTF-8 is an error at its line, not a reason to garble every other accent.
-    is_utf8 = size - len(text.encode()) <= len(text) - len(text.encode("ascii", "ignore"))
-    is_utf8 &= block.count(0) * 50 < len(block) and _ISO_2022_SHIFT not in block
+    is_last = len(block) != BLOCK
+    try:
+        text, is_utf8 = codecs.utf_8_decode(block, "strict", is_last)[0], True
+    except UnicodeError:
+        text, size = codecs.utf_8_decode(block, "ignore", is_last)
+        # A stray byte in UTF-8 is an error at its line, not a reason to garble every other accent.
+        is_utf8 = size - len(text.encode()) <= len(text) - len(text.encode("ascii", "ignore"))
+    is_utf8 &= (0 not in block or block.count(0) * 50 < len(block)) and not _has_shift(block)
     if declared:
         # An editor that saves a file again as UTF-8 leaves its declaration as it was.
         variety = sum(not character.isascii() for character in set(text))

@@ -55,31 +55,28 @@ def relabel(corpus: Corpus, names: dict[str, str]) -> Corpus:
     if languages == corpus.languages:
         return corpus
 
-    def renamed(by_language: dict, row: Row) -> dict:
-        # Of two varieties that merge, all that is kept comes from the one whose text is.
-        kept = {names[tag]: tag for tag in row.texts if tag in names}
-        return {name: by_language[tag] for name, tag in kept.items() if tag in by_language}
+    def renamed(by_language: dict, kept: dict[str, str]) -> dict:
+        return by_language and {k: by_language[t] for k, t in kept.items() if t in by_language}
 
     def read(skipped: Counter[str]) -> Iterator[Row]:
         for row in corpus.read(skipped):
-            texts = {names[tag]: text for tag, text in row.texts.items() if tag in names}
-            if len(texts) < 2:
+            # Of two varieties that merge, all that is kept comes from the one whose text is.
+            kept = {names[tag]: tag for tag in row.texts if tag in names}
+            if len(kept) < 2:
                 skipped[NOT_CHOSEN] += 1
                 continue
-            if merges and (lost := sum(tag in names for tag in row.texts) - len(texts)):
+            if merges and (lost := sum(tag in names for tag in row.texts) - len(kept)):
                 skipped["sides in a second variety of a merged language"] += lost
-            if row.files or row.lines or row.written:
-                row.files, row.lines, row.written = (
-                    renamed(own, row) for own in (row.files, row.lines, row.written)
-                )
+            row.texts, row.written = renamed(row.texts, kept), renamed(row.written, kept)
+            if row.files or row.lines:
+                row.files, row.lines = renamed(row.files, kept), renamed(row.lines, kept)
             if row.tokens:
-                row.tokens, row.lemmas = renamed(row.tokens, row), renamed(row.lemmas, row)
+                row.tokens, row.lemmas = renamed(row.tokens, kept), renamed(row.lemmas, kept)
                 row.links = {
                     (names[first], names[second]): links
                     for (first, second), links in row.links.items()
                     if first in names and second in names
                 }
-            row.texts = texts
             yield row
 
     merges = len(languages) < sum(tag in names for tag in corpus.languages)

@@ -69,8 +69,9 @@ class Layout:
                 columns, width = found, max(width, len(cells))
                 skipped["headers after the first"] += 1
                 continue
-            sides = {language: cells[column] for column, language in columns.items()}
-            for language, cell in sides.items():
+            sides = {}
+            for column, language in columns.items():
+                sides[language] = cell = cells[column]
                 if cell.startswith(("#", "Err:")) and _ERROR.fullmatch(cell.strip()):
                     sides[language] = ""
                     skipped["cells with a spreadsheet's error"] += 1

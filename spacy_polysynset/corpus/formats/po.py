@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus.formats.english import is_not_english
@@ -19,12 +19,14 @@ from spacy_polysynset.corpus.languages import (
     language_of_folder,
     parse_language,
 )
+from spacy_polysynset.corpus.lines import read_text
 from spacy_polysynset.corpus.markup import Hints, plain_row
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import FUZZY, UNTRANSLATED, Corpus, Row, UnknownLayoutError
 from spacy_polysynset.errors import CorpusError
 
 _SAMPLE_ENTRIES = 200
+_HEADER = re.compile(r'msgid\s*""\s*(?:#|msgstr)')
 # GNOME's and KDE's entries for the translators' names.
 _CREDITS = re.compile(r"translator[-_ ]credits$|(?:_: )?(?:NAME|EMAIL) OF TRANSLATORS")
 _PRINTF_FLAGS = {f"{name}-format" for name in ("c", "objc", "python", "php", "perl", "javascript")}
@@ -42,7 +44,10 @@ class Catalogue:
         entries = self._entries()
         first = list(islice(entries, _SAMPLE_ENTRIES))
         self.is_empty = not first
-        self.header = _fields(next((e for e in chain(first, entries) if e.is_header), Entry()))
+        header = next((entry for entry in first if entry.is_header), None)
+        if not header and any(map(_HEADER.search, read_text(file, encoding))):
+            header = next((entry for entry in entries if entry.is_header), None)
+        self.header = _fields(header or Entry())
         # The first msgids that have a msgstr, with it.
         self.sample = [
             (strings["msgid"], strings["msgstr"])
@@ -59,15 +64,18 @@ class Catalogue:
         self, language: str | None = None
     ) -> Iterator[tuple[Entry, list[tuple[str, str]], str | None]]:
         """Yield each entry, its msgids with their msgstrs, and why it is left out, if it is."""
-        plural_forms = _plural_forms(self.header.get("plural-forms", ""))
+        forms = _plural_forms(self.header.get("plural-forms", "")).items()
         for entry in self._entries():
             strings = entry.strings
-            if entry.is_header:
+            msgid = strings.get("msgid", "")
+            if not msgid and entry.is_header:
                 if language:
                     _check_same_language(entry, language, self.file)
                 continue
-            forms = plural_forms if "msgid_plural" in strings else {"msgid": "msgstr"}
-            pairs = [(strings.get(k, ""), strings[v]) for k, v in forms.items() if strings.get(v)]
+            if "msgid_plural" in strings:
+                pairs = [(strings.get(k, ""), strings[v]) for k, v in forms if strings.get(v)]
+            else:
+                pairs = [(msgid, strings["msgstr"])] if strings.get("msgstr") else []
             yield entry, pairs, _flaw(entry, pairs)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from spacy_polysynset.corpus.encodings import codec_named
 from spacy_polysynset.corpus.inputs import InputFile
@@ -19,6 +20,7 @@ _TOKEN = re.compile(
     | (\#.*) | (\S.*)""",
     re.VERBOSE,
 )
+_PLAIN_STARTS = {"", "msgid ", "msgstr ", "msgctxt "}
 _OBSOLETE = re.compile(r"#~\s*msgid\b")
 _ESCAPE = re.compile(r"\\([0-7]{1,3}|x[\da-fA-F]+|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
@@ -41,13 +43,10 @@ class Entry:
     def is_header(self) -> bool:
         return self.strings.get("msgid") == "" and "msgctxt" not in self.strings
 
-    def add(self, keyword: str, text: str, line: int) -> str:
-        """Add a string to those of a keyword, and return them as one."""
-        if "\\" in text:
-            text, self.has_escapes = _ESCAPE.sub(_unescape, text), True
-        self.line = self.line or line
-        self.strings[keyword] = text = self.strings.get(keyword, "") + text
-        return text
+    def unescaped(self, text: str) -> str:
+        """Return one of the entry's strings without its escapes."""
+        self.has_escapes = True
+        return _ESCAPE.sub(_unescape, text)
 
 
 def read_entries(file: InputFile, encoding: str | None) -> Iterator[Entry]:
@@ -55,7 +54,7 @@ def read_entries(file: InputFile, encoding: str | None) -> Iterator[Entry]:
     charset = encoding or "utf-8"
     for entry in _entries(file, encoding):
         strings = entry.strings
-        if not encoding and entry.is_header:
+        if not encoding and not strings.get("msgid") and entry.is_header:
             declared = CHARSET.search(strings.get("msgstr", ""))
             charset = (declared and codec_named(declared[1])) or charset
         for keyword, text in strings.items() if entry.has_escapes else ():
@@ -71,45 +70,56 @@ def read_entries(file: InputFile, encoding: str | None) -> Iterator[Entry]:
 
 def _entries(file: InputFile, encoding: str | None) -> Iterator[Entry]:
     entry, keyword = Entry(), ""
-    for number, line in _joined_lines(file, encoding):
-        for word, index, string, comment, stray in _TOKEN.findall(line):
-            if (comment or word not in ("", "msgstr")) and keyword.startswith("msgstr"):
-                yield entry
-                entry, keyword = Entry(), ""
-            if comment:
-                if comment.startswith(("#,", "#!")):
-                    entry.flags += comment[2:].replace(",", " ").split()
-                elif _OBSOLETE.match(comment) and not keyword:
-                    yield Entry(number, flaw="obsolete entries")
-                    entry = Entry()
-                continue
-            keyword = f"{word or keyword}[{int(index)}]" if index else word or keyword
-            is_misplaced = word == "msgstr" and "msgid" not in entry.strings
-            if stray or not keyword or is_misplaced or (word and keyword in entry.strings):
-                raise CorpusError(f'{file}:{number}: expected a PO line such as msgstr "text".')
-            if string and keyword != "domain":
-                _check_length(entry.add(keyword, string[1:-1], number), file, number)
+    for number, (word, index, string, comment, stray) in _tokens(file, encoding):
+        if (comment or word not in ("", "msgstr")) and keyword.startswith("msgstr"):
+            yield entry
+            entry, keyword = Entry(), ""
+        if comment:
+            if comment.startswith(("#,", "#!")):
+                entry.flags += comment[2:].replace(",", " ").split()
+            elif not keyword and comment.startswith("#~") and _OBSOLETE.match(comment):
+                yield Entry(number, flaw="obsolete entries")
+                entry = Entry()
+            continue
+        keyword = f"{word or keyword}[{int(index)}]" if index else word or keyword
+        strings = entry.strings
+        is_misplaced = word == "msgstr" and "msgid" not in strings
+        if stray or not keyword or is_misplaced or (word and keyword in strings):
+            raise CorpusError(f'{file}:{number}: expected a PO line such as msgstr "text".')
+        if string and keyword != "domain":
+            text = entry.unescaped(string[1:-1]) if "\\" in string else string[1:-1]
+            entry.line = entry.line or number
+            strings[keyword] = text = strings.get(keyword, "") + text
+            if len(text) > MAX_STRING_CHARS:
+                raise _too_long(file, number)
     if entry.strings:
         yield entry
 
 
-def _joined_lines(file: InputFile, encoding: str | None) -> Iterator[tuple[int, str]]:
-    """Yield the lines that are not empty. As in C, a backslash at its end continues a line."""
+def _tokens(file: InputFile, encoding: str | None) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Yield the groups of each `_TOKEN` after its line. As in C, a backslash continues a line."""
     held = ""
-    for number, line in enumerate(read_lines(file, encoding), 1):
-        if line.endswith("\\"):
-            held += line[:-1]
-            _check_length(held, file, number)
-        elif line or held:
-            yield number, held + line
-            held = ""
-    if held:
-        yield number, held
+    for number, line in enumerate(chain(read_lines(file, encoding), [""]), 1):
+        if held:
+            line, held = held + line, ""
+        if not line:
+            continue
+        # Most lines are one plain token, and need no regular expression.
+        start, _, rest = line.partition('"')
+        if line[-1] == "\\":
+            held = line[:-1]
+            if len(held) > MAX_STRING_CHARS:
+                raise _too_long(file, number)
+        elif line[0] == "#":
+            yield number, ("", "", "", line, "")
+        elif start in _PLAIN_STARTS and rest.find('"') == len(rest) - 1 >= 0 and rest[-2:] != '\\"':
+            yield number, (start[:-1], "", line[len(start) :], "", "")
+        else:
+            yield from ((number, token) for token in _TOKEN.findall(line))
 
 
-def _check_length(text: str, file: InputFile, line: int) -> None:
-    if len(text) > MAX_STRING_CHARS:
-        raise CorpusError(f"{file}:{line}: a string is over {MAX_STRING_CHARS:,} characters.")
+def _too_long(file: InputFile, line: int) -> CorpusError:
+    return CorpusError(f"{file}:{line}: a string is over {MAX_STRING_CHARS:,} characters.")
 
 
 def _unescape(escape: re.Match[str]) -> str:

@@ -25,6 +25,7 @@ def split_records(
     put_back: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
     table = _Table(separator, width, is_spaced)
+    dialect = csv.reader((), delimiter=separator, skipinitialspace=True, strict=True).dialect
 
     def following(line: str) -> Iterator[str]:
         yield line + "\n"
@@ -37,23 +38,23 @@ def split_records(
 
     while current := take():
         number, line = current
-        cells, is_doubtful = line.split(separator), False
-        if '"' in line:
-            parser = csv.reader(
-                following(line), delimiter=separator, skipinitialspace=True, strict=True
-            )
+        is_doubtful = False
+        if '"' not in line:
+            cells = line.split(separator)
+        else:
             try:
-                quoted = next(parser)
+                quoted = next(csv.reader(following(line), dialect))
             except csv.Error:
                 quoted = []
-            spanned = [line, *(text for _, text in taken)]
+            spanned = [line, *(text for _, text in taken)] if taken else [line]
             if quoted and not table.is_bare(quoted, spanned):
                 cells, is_doubtful = quoted, bool(taken) and table.swallows_rows(quoted, spanned)
             else:
+                cells = line.split(separator)
                 is_doubtful = not quoted and table.hides_a_cell(spanned)
                 put_back.extendleft(reversed(taken))
             taken.clear()
-        if "".join(cells).strip():
+        if cells[0].strip() or "".join(cells).strip():
             yield (number, cells), is_doubtful
 
 
@@ -72,9 +73,11 @@ class _Table:
         if self.separator == "\t":
             is_short = len(quoted) < width == spanned[0].count("\t") + 1
             return is_short or (len(spanned) > 1 and self._holds_rows(quoted, width))
-        are_rows = all(line.count(self.separator) + 1 == width for line in spanned if line)
         return (
-            len(spanned) > 1 and len(quoted) != width and are_rows and not self._is_prose(spanned)
+            len(spanned) > 1
+            and len(quoted) != width
+            and all(line.count(self.separator) + 1 == width for line in spanned if line)
+            and not self._is_prose(spanned)
         )
 
     def swallows_rows(self, quoted: list[str], spanned: list[str]) -> bool:

@@ -18,6 +18,7 @@ MAX_UNIT_BYTES = 2_000_000
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _BLANK_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _CONTROL_REFERENCE = re.compile(rb"&#(?:x0*(?:1?[\da-fA-F]|[fF]{3}[eEfF])|0*(?:[12]?\d|3[01]));")
+_LANGUAGE_ATTRIBUTE = re.compile(r"ang(?:uage)?\s*=")
 
 
 Unit = tuple[int, Element, dict[str, str]]
@@ -39,10 +40,11 @@ def xml_blocks(file: InputFile, encoding: str | None, end: str = ">") -> Iterato
 
 
 def scan(file: InputFile, encoding: str | None, pattern: re.Pattern[str]) -> list:
-    """Return the distinct matches of `pattern`, in order. Far quicker than parsing the file."""
+    """Return the distinct matches of a pattern for languages, in order, without parsing."""
     found: dict = {}
     for block in xml_blocks(file, encoding):
-        found.update(dict.fromkeys(pattern.findall(block)))
+        if _LANGUAGE_ATTRIBUTE.search(block):
+            found.update(dict.fromkeys(pattern.findall(block)))
         if len(found) > 10_000:
             raise CorpusError(f"{file}: names over 10,000 languages.")
     return list(found)
