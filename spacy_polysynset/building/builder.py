@@ -48,6 +48,7 @@ def build(
     glossary: Paths = None,
     pivot: str | None = None,
     langs: str | Sequence[str] | None = None,
+    documents: bool | None = None,
     wordnets: str | Sequence[str] | None = None,
     encoder: str | Path | None = None,
     settings: Settings | None = None,
@@ -61,13 +62,16 @@ def build(
 
     With a `base`, "bundled" or a table's folder, the result has all of that table's senses too.
     A `glossary` adds terms and corrections to the base; `files` may then be empty.
-    `pivot`, `langs`, `wordnets` and `encoder` override `settings`. `scheduler` is a Dask address.
+    With `documents`, plain texts are aligned by sentence, and need not match line by line.
+    That, `pivot`, `langs`, `wordnets` and `encoder` override `settings`.
+    `scheduler` is a Dask address.
     Intermediate files go beside `output` and are removed. In a `work` folder they are kept, so
     that a later build with other settings repeats only the stages that those affect.
     """
     given = {
         "corpus.pivot": pivot,
         "read.langs": langs,
+        "read.documents": documents,
         "wordnet.lexicons": wordnets,
         "encoder.model": encoder and str(encoder),
     }

@@ -58,6 +58,7 @@ def build(
     source_lang: options.SourceLang = None,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
+    documents: options.Documents = None,
     links: options.Links = None,
     links_base: options.LinksBase = None,
 ) -> None:

@@ -46,6 +46,12 @@ Encoding = Annotated[
     str | None,
     typer.Option("--encoding", metavar="NAME", help="Such as cp1252. By default it is detected."),
 ]
+Documents = Annotated[
+    bool | None,
+    typer.Option(
+        "--documents", help="Align the sentences of texts that do not match line by line."
+    ),
+]
 Links = Annotated[
     Path | None,
     typer.Option("--links", metavar="FILE", help="Another aligner's links, in Pharaoh format."),

@@ -18,6 +18,7 @@ def read(
     source_lang: options.SourceLang = None,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
+    documents: options.Documents = None,
     links: options.Links = None,
     links_base: options.LinksBase = None,
     details: Annotated[

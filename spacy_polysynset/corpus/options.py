@@ -18,6 +18,8 @@ class ReadOptions(BaseModel):
     source_lang: str | None = None
     format: str | None = None
     encoding: str | None = None
+    # Whether plain texts are to be aligned by sentence, and not by line.
+    documents: bool = False
     # Another aligner's Pharaoh file, and whether it counts words from 0 or 1.
     links: Path | None = None
     links_base: int | None = None

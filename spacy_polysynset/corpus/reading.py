@@ -1,5 +1,6 @@
 """From the paths that a user gives to corpora."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -78,6 +79,7 @@ class _Finder:
         self.doubts: list[CorpusError] = []
         self.one_row_a_line = True
         self._kind = cache(partial(formats.format_of_file, options=options))
+        self._documents: list[tuple[str, dict[str, InputFile]]] = []
 
     def find(self, files: list[InputFile]) -> list[Corpus]:
         resources = Resources(
@@ -94,7 +96,7 @@ class _Finder:
                     twin = next(file for file in group if file not in sides.values())
                     other = sides[_language_and_stem(twin)[0] or ""]
                     raise CorpusError(f"{twin} and {other} are the same side. Give only one.")
-                corpora.append(self._read_sides(kind, name, sides))
+                corpora += self._read_sides(kind, name, sides)
             else:
                 loose += group
         unread = []
@@ -104,7 +106,8 @@ class _Finder:
             corpora += [found] if found else []
             unread += [] if found else [file]
         named = [file for file in unread if file.named]
-        corpora += [self._pair_up(named)] if named else []
+        corpora += self._pair_up(named) if named else []
+        corpora += [self._read_documents()] if self._documents else []
         retry = not corpora and self.options.langs
         for file in unread:
             if retry and (found := self._read_file(file, by_position=True)):
@@ -185,7 +188,7 @@ class _Finder:
             name = stem.removesuffix("txt").rstrip(".")
         return replace(corpus, name=name or file.path.absolute().parent.name)
 
-    def _pair_up(self, files: list[InputFile]) -> Corpus:
+    def _pair_up(self, files: list[InputFile]) -> list[Corpus]:
         """Make one corpus of the files that the user gave and that found no partner by name."""
         languages = [_language_and_stem(file)[0] for file in files]
         if len(files) == 1:
@@ -210,14 +213,29 @@ class _Finder:
         name = _corpus_name(_language_and_stem(files[0])[1])
         return self._read_sides(self._kind(files[0]) or "lines", name, sides)
 
-    def _read_sides(self, kind: str, name: str, sides: dict[str, InputFile]) -> Corpus:
+    def _read_sides(self, kind: str, name: str, sides: dict[str, InputFile]) -> list[Corpus]:
+        """Return the files' corpus; or none, if they are a document, to be read with the rest."""
         wanted = set(map(base_language, self.options.langs))
         kept = {
             language: file for language, file in sides.items() if base_language(language) in wanted
         }
-        self.one_row_a_line &= kind == "lines"
         # A bitext stays whole, as its other side may be what it is joined on.
-        return formats.SIDE_READERS[kind](name, kept if len(kept) > 1 else sides, self.options)
+        sides = kept if len(kept) > 1 else sides
+        self.one_row_a_line &= kind == "lines" and not self.options.documents
+        if kind == "lines" and self.options.documents:
+            self._documents.append((name, sides))
+            return []
+        return [formats.SIDE_READERS[kind](name, sides, self.options)]
+
+    def _read_documents(self) -> Corpus:
+        """Several documents are named after the folder that holds them all."""
+        # Only now, as the sentence aligner needs numba.
+        from spacy_polysynset.corpus.formats.documents import read_documents
+
+        names, documents = zip(*self._documents, strict=True)
+        folder = os.path.commonpath([f.path.absolute() for own in documents for f in own.values()])
+        name = names[0] if len(names) == 1 else _corpus_name(Path(folder, "txt"))
+        return read_documents(name, documents, self.options)
 
 
 def _language_and_stem(file: InputFile) -> tuple[str | None, Path]:
