@@ -44,6 +44,7 @@ workflows:
     - paradigms
     - links
     - ablation
+    - sentences
     - report
   extending:
     - new-language
@@ -226,6 +227,15 @@ commands:
         --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/retrieval.json"]
+
+  - name: sentences
+    help: "Sentence alignment on Text+Berg."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate sentences -o "${vars.metrics}/sentences.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/sentences.json"]
 
   - name: running-text
     help: "The share of words in sampled sentences whose tags are labelled right."

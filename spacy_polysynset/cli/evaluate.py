@@ -219,6 +219,19 @@ def new_field(
 
 @evaluate.command()
 @_guarded
+def sentences(
+    table: Table = None,
+    data: Data = ASSETS,
+    split: Split = Part.test,
+    output: Output = None,
+    errors: Errors = False,
+) -> None:
+    """Sentence alignment on Text+Berg, with the table's senses and without."""
+    _show(_module("sentences").evaluate(_run(table, data, split)), output, errors)
+
+
+@evaluate.command()
+@_guarded
 def calibration(table: Table = None, output: Output = None) -> None:
     """Calibration error on the rows that a build without a base held out."""
     _show(_module("calibration").evaluate(_run(table, ASSETS)), output)

@@ -30,6 +30,7 @@ TITLES = {
     "paradigms": "Learned paradigms",
     "links": "WordNet links that a left-out wordnet confirms",
     "ablation": "Ablation",
+    "sentences": "Sentence alignment (Text+Berg)",
     "speed": "Tagging speed",
     "alignment": "Word alignment",
 }
