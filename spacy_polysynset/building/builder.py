@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from spacy_polysynset._shared.archive import Archive
 from spacy_polysynset._shared.files import check_writable
 from spacy_polysynset._shared.scheduling import open_workers
 from spacy_polysynset._shared.table_files import concordance_path
@@ -122,7 +123,7 @@ def build(
         if workspace.resumed:
             log(f"Resumed after: {', '.join(workspace.resumed)}")
         log("CPU seconds: " + ", ".join(f"{k} {v:.1f}" for k, v in workspace.seconds.items()))
-    return Table.from_bytes(content())
+    return Table(Archive(content(), str(output.resolve() / TABLE_FILE)))
 
 
 def _listed(paths: Paths) -> list[str | Path]:
