@@ -116,7 +116,8 @@ def find_files(path: Path, named: bool = True) -> Iterator[InputFile]:
         if named:
             problem = "is a pipe or device; save it to a file" if path.exists() else "no such file"
             raise CorpusError(f"{path}: {problem}.")
-    elif named and not path.stat().st_size:
+    # An empty messages_en.properties is usual: it makes Java fall back on the source.
+    elif named and not path.stat().st_size and path.suffix != ".properties":
         raise CorpusError(f"{path}: the file is empty.")
     elif path.suffix.lower() == ".zip" or uncompressed(path.name).lower().endswith(_TAR_SUFFIXES):
         members = _zip_members(path) if path.suffix.lower() == ".zip" else _tar_members(path)

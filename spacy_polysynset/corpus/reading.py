@@ -24,7 +24,7 @@ from spacy_polysynset.corpus.languages import (
 )
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.resources.corpora import Resources
-from spacy_polysynset.corpus.rows import Corpus, Row, UnknownLayoutError
+from spacy_polysynset.corpus.rows import OTHER_LANGUAGES, Corpus, Row, UnknownLayoutError
 from spacy_polysynset.corpus.varieties import name_languages, relabel, select_languages
 from spacy_polysynset.errors import CorpusError
 
@@ -273,7 +273,7 @@ def _choose_and_join(
     if not chosen:
         raise CorpusError(f"No corpus has two of these languages: {', '.join(sorted(kept))}.")
     if unused := sum(len(c.files) for c in corpora) - sum(len(c.files) for c in chosen):
-        passed_over["files in other languages"] += unused
+        passed_over[OTHER_LANGUAGES] += unused
     return chosen
 
 

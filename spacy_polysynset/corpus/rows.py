@@ -12,6 +12,7 @@ EMPTY_SIDE = "empty sides"
 NO_TRANSLATION = "rows without text in two languages"
 NOT_CHOSEN = "rows without two of the chosen languages"
 NOT_TO_TRANSLATE = "entries marked as not to be translated"
+OTHER_LANGUAGES = "files in other languages"
 UNTRANSLATED = "untranslated entries"
 FUZZY = "fuzzy or draft entries"
 

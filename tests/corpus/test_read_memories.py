@@ -52,6 +52,12 @@ def test_mo_beside_its_po_is_not_read_twice(saved, compiled, name):
     assert corpus.skipped == {"MO files that repeat a PO file": 1}
 
 
+def test_mo_files_in_other_languages_are_not_opened(saved, compiled):
+    saved("locale/pl/LC_MESSAGES/app.mo", compiled)
+    saved("locale/fi/LC_MESSAGES/app.mo", b"damaged")
+    assert [row.texts for row in read("locale", langs="en,pl")] == ROWS
+
+
 def test_mo_cut_anywhere_is_refused(saved, compiled):
     for size in range(1, len(compiled) - 1):
         with pytest.raises(CorpusError, match=r"^app\.mo: the MO file is damaged"):

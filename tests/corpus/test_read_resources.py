@@ -5,6 +5,7 @@ import plistlib
 import random
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -274,6 +275,8 @@ def test_a_source_may_name_its_own_language(project):
 def test_an_english_file_overrides_the_one_without_a_language(project):
     files = {"m.properties": ENGLISH | {"lamp": "Dim lamp"}, "m_de.properties": GERMAN}
     assert project(files | {"m_en.properties": {"lamp": "Dim the lamp"}})[0] == PAIRS
+    project({"m.properties": ENGLISH, "m_en.properties": ""})
+    assert [row.texts for row in read(sorted(Path("app").iterdir()))] == PAIRS
 
 
 def test_bundles_keep_their_keys_apart_and_make_one_corpus(project):
@@ -323,8 +326,9 @@ def test_keyed_catalogues_with_plurals_drafts_and_text_among_the_keys(project):
     assert skipped == {"fuzzy or draft entries": 1}
 
 
-def test_a_british_catalogue_does_not_make_keys_of_the_msgids(project):
+def test_respelled_english_does_not_make_keys_of_the_msgids(project):
     files = {"en_GB.po": {"Color": "Colour"}, "de.po": {"Color": "Farbe", "Size": "Größe"}}
+    files["en@shaw.po"] = {"Color": "𐑒𐑳𐑤𐑼"}
     assert project(files)[0] == [
         {"en": "Color", "de": "Farbe", "en-GB": "Colour"},
         {"en": "Size", "de": "Größe"},

@@ -68,7 +68,7 @@ _UNMISTAKABLE = {
     "android": re.compile(rf"{_XML_START}<resources[\s/>]", re.DOTALL),
     "tbx": re.compile(rf"{_XML_START}<(?:martif|tbx)[\s>]", re.DOTALL),
     "strings": re.compile(rf'\A{GAP}"[^"\n]*"\s*=\s*"[^\n]*";'),
-    "wordfast": re.compile(r'\A\s*"?%?\d{8}~\d{6}"?\t'),
+    "wordfast": re.compile(r'^[ "]*%?\d{8}~\d{6}[ "]*\t', re.MULTILINE),
 }
 _OPENINGS = {
     **_UNMISTAKABLE,

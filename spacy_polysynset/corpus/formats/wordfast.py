@@ -46,7 +46,7 @@ def read_wordfast(file: InputFile, options: ReadOptions) -> Corpus:
 
 def _units(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, list[str]]]:
     for (line, cells), _ in split_records(read_lines(file, options.encoding), "\t"):
-        if cells[0].startswith("%"):
+        if cells[0].lstrip().startswith("%"):
             continue
         if len(cells) < _CELLS - 1:
             raise CorpusError(f"{file}:{line}: expected a Wordfast unit of {_CELLS} or more cells.")

@@ -15,6 +15,7 @@ from spacy_polysynset.corpus.resources.bundles import Bundle, read_messages, sec
 from spacy_polysynset.corpus.resources.catalogues import has_keys
 from spacy_polysynset.corpus.resources.messages import Message
 from spacy_polysynset.corpus.resources.paths import Family, is_pseudo, place_files
+from spacy_polysynset.corpus.rows import OTHER_LANGUAGES
 from spacy_polysynset.errors import CorpusError
 
 # If this many catalogues show no keys, their many translations need not be opened.
@@ -30,9 +31,15 @@ def find_bundles(
     """Return the bundles, and the catalogues that are in none since their msgids are text."""
     default = options.source_lang or "en"
     families: dict[Family, Bundle] = {}
-    for file, (family, language) in place_files(kinds, default).items():
+    places = place_files(kinds, default)
+    unwanted = _unwanted({language for _, language in places.values()}, default, options)
+    for file, (family, language) in places.items():
         if is_pseudo(language):
             passed_over["files of a pseudo-locale"] += 1
+            continue
+        # A system has thousands of these, and each must be parsed whole to see its header.
+        if language in unwanted and file.suffix == "mo":
+            passed_over[OTHER_LANGUAGES] += 1
             continue
         bundle = families.setdefault(family, Bundle(family, default))
         if not language and family.kind == "po":
@@ -51,6 +58,15 @@ def find_bundles(
     ordinary = {bundle.family for bundle in plain}
     keyed = [bundle for bundle in bundles if bundle.family not in ordinary]
     return keyed, [file for bundle in plain for file in bundle.all_files]
+
+
+def _unwanted(languages: set[str | None], source: str, options: ReadOptions) -> set[str]:
+    """Return the languages that the options leave out, unless they name one that is missing."""
+    plain = {language: base_language(language) for language in languages if language}
+    wanted = set(map(base_language, options.langs)) - {base_language(source)}
+    if not wanted or not wanted <= set(plain.values()):
+        return set()
+    return {k for k in plain if plain[k] not in (*wanted, base_language(source))}
 
 
 def _is_keyed(bundle: Bundle, options: ReadOptions) -> bool:

@@ -17,7 +17,7 @@ from spacy_polysynset.errors import CorpusError
 # A string, or what people add to JSON: a comment, or a comma after the last member. The search
 # ends at a string or comment that is never closed.
 _ADDITION = re.compile(rf'({STRING})|{COMMENT}|,(?={GAP}[}}\]])|((?:"|/\*)(?s:.*))')
-_OBJECT = re.compile(rf"{GAP}\{{")
+_OBJECT = re.compile(rf"(?:```\w*)?{GAP}\{{")
 _LIST_BY_ID = re.compile(r'\s*\[\s*\{\s*"id"\s*:[^{}]*"(?:translation|defaultMessage)"\s*:\s*"')
 # Where a message is an object, one of these has its text, and the others are for translators.
 _TEXT_FIELDS = "translation", "message", "defaultMessage", "string"

@@ -22,6 +22,8 @@ _SOURCE_FOLDERS = {"base", "default", "source", "root", "templates"}
 # The accented, mirrored and padded English that tests a layout.
 _PSEUDO_LOCALE = re.compile(r"-X[ABC]\b")
 _CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_@.]|$)")
+# A tag cannot tell en@shaw or en@quot from en.
+_MODIFIER = re.compile("@(?!latin$|cyrillic$|euro$)")
 _MAX_TAG_PARTS = 3
 
 
@@ -45,7 +47,7 @@ def is_pseudo(language: str | None) -> bool:
 
 def language_in_path(text: str) -> str | None:
     """Parse a code, or a language's whole name in English or in itself. "Indicators" is neither."""
-    language = guess_language(text)
+    language = None if _MODIFIER.search(text) else guess_language(text)
     if not language or _CODE.match(text):
         return language
     plain = langcodes.get(base_language(language))
