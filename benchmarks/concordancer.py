@@ -8,11 +8,13 @@ It reads the CPU clock of another process, and so needs Linux.
 """
 
 import random
+import re
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
@@ -22,6 +24,7 @@ from spacy_polysynset.concordance import Concordancer
 
 SAMPLE = 100
 CLIENTS = 20
+LONG_WORD = re.compile(r"\w{6,}")
 
 
 def workloads(table: str) -> dict[str, list[dict]]:
@@ -38,6 +41,10 @@ def workloads(table: str) -> dict[str, list[dict]]:
         pages = source.search(query["q"]).hits.row_count // 20
         return query | {"page": chance.randint(pages // 2, pages) or 1}
 
+    before_long = (
+        [pair for pair in pairwise(own) if LONG_WORD.fullmatch(pair[1])] for own in texts
+    )
+    pairs = [chance.choice(own) for own in before_long if own]
     vocabulary = source.vocabulary(source.table.pivot)
     commonest = {"q": vocabulary.words[vocabulary.counts.argmax()]}
     senses = [(query, source.search(query["q"]).senses) for query in runs(1)]
@@ -50,6 +57,12 @@ def workloads(table: str) -> dict[str, list[dict]]:
         "two words": runs(2),
         "four words": runs(4),
         "misspelled words": [{"q": f"{q['q'][:-1]}qx"} for q in runs(1)],
+        "patterns such as delet*": [{"q": f"{word[:5]}*"} for _, word in pairs],
+        "patterns in a phrase": [{"q": f"{before} {word[:5]}*"} for before, word in pairs],
+        "pasted sentences": [
+            {"q": f"%s {' '.join(words)}"[:200].rpartition(" ")[0]} for words in texts
+        ],
+        "phrases without hits": [{"q": " ".join(query["q"].split()[::-1])} for query in runs(3)],
         '"of the", "de la"': [{"q": "of the"}, {"q": "de la"}] * 20,
     }
 

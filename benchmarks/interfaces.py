@@ -115,6 +115,7 @@ class Suite:
             "read, ten rows": [*COMMAND, "read", *self.files(self.sides, 10)],
             "lookup": [*COMMAND, "lookup", "bank", *self.with_table],
             "lookup --lang": [*COMMAND, "lookup", "bank", "--lang", "en", *self.with_table],
+            "lookup, a pattern": [*COMMAND, "lookup", "bank*", *self.with_table],
             "serve, to the first page": [*COMMAND, "serve", *table, "--port", "0"],
         }
         if self.table:

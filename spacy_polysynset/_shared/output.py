@@ -25,6 +25,10 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if share > 0.005 else "<1%"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def json_line(record: object) -> str:
     line = _encode(record) + "\n"
     return line if line.isascii() else _LINE_BREAK.sub(lambda m: f"\\u{ord(m[0]):04x}", line)

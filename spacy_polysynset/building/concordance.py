@@ -22,6 +22,7 @@ from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separated
 from spacy_polysynset.building.shards.shown import Shown
 from spacy_polysynset.concordance import postings
+from spacy_polysynset.concordance.phrases import COMMONEST_TERMS, NEIGHBOUR_BITS
 from spacy_polysynset.concordance.postings import Postings
 from spacy_polysynset.concordance.rows import Columns, pack_rows
 from spacy_polysynset.concordance.storage import SCHEMA, is_concordance, pack
@@ -61,6 +62,8 @@ class _Numbering(NamedTuple):
 
     language: int
     words: _Words
+    # See `phrases`.
+    commonest: list[int]
     # By unit and synset; see `stored_members`.
     members: Tally
 
@@ -69,6 +72,7 @@ class _ShardIndex(NamedTuple):
     blocks: list[tuple[int, bytes]]
     postings: dict[str, Postings]
     form_counts: dict[str, np.ndarray]
+    rows: int
     longest: int
 
 
@@ -138,7 +142,9 @@ def _write(
     numberings, counts = {}, {}
     for number, language in enumerate(corpus.languages):
         words = _assign_terms(corpus.forms[language], sides[language])
-        numberings[language] = _Numbering(number, words, _number_members(*members[language]))
+        commonest = _commonest(corpus.shards_with(language)[0].sentences(language), words)
+        own_members = _number_members(*members[language])
+        numberings[language] = _Numbering(number, words, commonest, own_members)
         counts[language] = np.zeros(len(words.form_terms), np.int64)
         put(f"{language}/forms", corpus.forms[language])
         put(f"{language}/rare_words", list(words.rare))
@@ -146,14 +152,14 @@ def _write(
     indexes = {name: _IndexWriter(database, name) for name in [*counts, postings.SENSES]}
     first_row = longest = 0
     results = workers.map("Writing the concordance", _index_shard, corpus.shards, numberings)
-    for shard, found in zip(corpus.shards, results, strict=True):
+    for found in results:
         blocks = ((first_row + start, content) for start, content in found.blocks)
         database.executemany("INSERT INTO sentences VALUES (?, ?)", blocks)
         for name, (keys, rows, *details) in found.postings.items():
             indexes[name].add([keys, rows + first_row, *details])
         for name, own in found.form_counts.items():
             counts[name][: len(own)] += own
-        first_row, longest = first_row + shard.rows, max(longest, found.longest)
+        first_row, longest = first_row + found.rows, max(longest, found.longest)
     for index in indexes.values():
         index.flush()
 
@@ -161,6 +167,7 @@ def _write(
         put(f"{name}/terms", numbering.words.packed(counts[name]))
     segments = {name: index.segments for name, index in indexes.items()}
     meta = {"rows": first_row, "longest": longest, "files": corpus.files, "segments": segments}
+    meta["commonest"] = {name: numbering.commonest for name, numbering in numberings.items()}
     put("meta", {"fingerprint": Table.from_bytes(table_content()).fingerprint, **meta})
     # This also waits for the disk, so a full one shows before the table is replaced.
     database.commit()
@@ -206,6 +213,12 @@ def _assign_terms(forms: list[str], side: Side) -> _Words:
     return _Words(form_words, form_terms, rare, _narrow(variants))
 
 
+def _commonest(sample: Ragged, words: _Words) -> list[int]:
+    counts = np.bincount(words.form_terms[sample.values])
+    terms = np.argsort(-counts, kind="stable")[: COMMONEST_TERMS + 1]
+    return terms[terms != NO_TERM][:COMMONEST_TERMS].tolist()
+
+
 def _number_members(units: np.ndarray, synsets: np.ndarray) -> Tally:
     numbers = rank_within(synsets, np.zeros(len(synsets))) + 1
     return Tally.of(pair_keys(units, synsets), _narrow(numbers))
@@ -217,11 +230,12 @@ def _index_shard(shard: Shard, numberings: dict[str, _Numbering]) -> _ShardIndex
     synsets, starts = pivot.tags.synsets[tagged], pivot.units.start[tagged]
     anchors = pivot.places[pivot.units.start]
     indexes, sides, form_counts = {}, {}, {}
+    every = {name: shown for name in numberings if (shown := Shown.load(shard, name))}
+    # Where the shard's own rows are among those that are shown.
+    own_rows = np.flatnonzero(every[pivot.language].repeat_lengths == 0)
     members = dict.fromkeys(numberings, np.zeros(len(tagged), np.uint8))
-    for language, numbering in numberings.items():
-        if not (shown := Shown.load(shard, language)):
-            continue
-        columns = _without_sentences(shown)
+    for language, shown in every.items():
+        numbering, columns = numberings[language], _without_sentences(shown)
         if language in shard.languages:
             text = pivot if language == pivot.language else _ShardText(shard, language)
             own = np.flatnonzero(text.tags.synsets)
@@ -233,14 +247,15 @@ def _index_shard(shard: Shard, numberings: dict[str, _Numbering]) -> _ShardIndex
             unit_anchors = np.zeros(len(text.units.unit), np.int32)
             # A word that was linked to a sense, but too seldom to be its member, has no anchor.
             unit_anchors[own] = (anchors[partners] + 1) * ((numbers > 0) | (text is pivot))
-            columns = text.added_to(columns, unit_anchors, pivot)
+            columns = text.added_to(columns, own_rows, unit_anchors, pivot)
         sides[numbering.language] = columns = _with_repeats(columns, shown)
-        indexes[language] = _term_postings(columns, numbering.words)
+        indexes[language] = _term_postings(columns, numbering)
         form_counts[language] = np.bincount(columns.forms)
-    senses = [synsets, pivot.rows[starts], _narrow(pivot.places[starts]), *members.values()]
+    rows = own_rows[pivot.rows[starts]].astype(np.int32)
+    senses = [synsets, rows, _narrow(pivot.places[starts]), *members.values()]
     indexes[postings.SENSES] = postings.by_key(senses)
     longest = max(int(side.lengths.max()) for side in sides.values())
-    return _ShardIndex(list(pack_rows(sides)), indexes, form_counts, longest)
+    return _ShardIndex(list(pack_rows(sides)), indexes, form_counts, len(shown.lines), longest)
 
 
 class _ShardText:
@@ -254,11 +269,15 @@ class _ShardText:
         self.rows = separated(sentences, sentences.owners)
         self.places = separated(sentences, _places(sentences))
 
-    def added_to(self, columns: Columns, unit_anchors: np.ndarray, pivot: "_ShardText") -> Columns:
+    def added_to(
+        self, columns: Columns, rows: np.ndarray, unit_anchors: np.ndarray, pivot: "_ShardText"
+    ) -> Columns:
         sentences = self.sentences
         is_token = separated(sentences, np.ones(len(sentences.values), bool))
+        lengths = np.zeros_like(columns.lengths)
+        lengths[rows] = sentences.lengths
         columns = columns._replace(
-            lengths=sentences.lengths,
+            lengths=lengths,
             forms=sentences.values,
             spaces=self.shard.spaces(self.language).astype(np.uint8),
             anchors=unit_anchors.repeat(self.units.end - self.units.start)[is_token],
@@ -269,7 +288,7 @@ class _ShardText:
         order = links.source.argsort(kind="stable")
         source, target = links.source[order], links.target[order]
         return columns._replace(
-            link_counts=np.bincount(pivot.rows[source], minlength=len(sentences)),
+            link_counts=np.bincount(rows[pivot.rows[source]], minlength=len(lengths)),
             pivot_places=pivot.places[source],
             own_places=self.places[target],
         )
@@ -296,11 +315,18 @@ def _with_repeats(columns: Columns, shown: Shown) -> Columns:
     )
 
 
-def _term_postings(columns: Columns, words: _Words) -> Postings:
+def _term_postings(columns: Columns, numbering: _Numbering) -> Postings:
+    words = numbering.words
     is_word = (words.form_terms != NO_TERM)[columns.forms]
     forms = Ragged(columns.forms, offsets_of(columns.lengths)).where(is_word)
     terms, variants = words.form_terms[forms.values], words.variants[words.form_words][forms.values]
-    return postings.by_key([terms, forms.owners, _narrow(_places(forms)), variants])
+    places = _narrow(_places(forms))
+    codes = np.zeros(len(words.variants), np.uint8)
+    codes[numbering.commonest] = np.arange(len(numbering.commonest)) + 1
+    own, follows, neighbours = codes[terms], places[1:] > 0, np.zeros(len(terms), np.uint8)
+    neighbours[1:] = (own[:-1] * follows) << NEIGHBOUR_BITS
+    neighbours[:-1] |= own[1:] * follows
+    return postings.by_key([terms, forms.owners, places, neighbours, variants])
 
 
 def _places(lists: Ragged) -> np.ndarray:

@@ -10,8 +10,9 @@ import numpy as np
 
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance import postings
-from spacy_polysynset.concordance.hits import Hits, Slot, Uses, find_runs, joined
+from spacy_polysynset.concordance.hits import Hits, Uses, joined
 from spacy_polysynset.concordance.marking import Marker
+from spacy_polysynset.concordance.phrases import PhraseFinder, Slot
 from spacy_polysynset.concordance.rows import Block, Example, StoredRow, StoredSentence
 from spacy_polysynset.concordance.storage import Store, unpack
 from spacy_polysynset.concordance.vocabulary import CorpusWords
@@ -41,9 +42,10 @@ class Concordance:
                 "this file to do without examples."
             )
         self._rows: int = meta["rows"]
-        self._files: list[str] = meta["files"]
+        self.files: list[str] = meta["files"]
         self._segments: dict[str, int] = meta["segments"]
         self._longest: int = meta["longest"]
+        self._commonest: dict[str, list[int]] = meta.get("commonest", {})
         # In the order that numbers them here. A table on a base may have more, in another order.
         self.languages = [name for name in self._segments if name != postings.SENSES]
         self._forms = cache(lambda name: self._store.json(f"{name}/forms"))
@@ -121,10 +123,11 @@ class Concordance:
         `variants` narrows the terms of some places to some of their words.
         """
         counts = self._terms[language][2]
-        slots = [Slot(at, own, (variants or {}).get(at, {})) for at, own in enumerate(terms)]
+        commonest, variants = self._commonest.get(language, []), variants or {}
+        slots = [Slot(at, own, variants.get(at, {}), commonest) for at, own in enumerate(terms)]
         slots.sort(key=lambda slot: counts[list(slot.terms)].sum())
-        parts = (find_runs(s, slots, self._rows, self._longest) for s in self._index(language))
-        rows, places = joined(parts, 2)
+        finder = PhraseFinder(slots, self._rows, self._longest)
+        rows, places = joined(map(finder, self._index(language)), 2)
         return Hits(rows, places, language, len(terms))
 
     def _index(self, name: str) -> Iterator[postings.Segment]:
@@ -135,7 +138,7 @@ class Concordance:
             sentences = {}
             for language, columns in block.row(number):
                 name = self.languages[language]
-                sentences[name] = StoredSentence(columns, self._forms(name), self._files)
+                sentences[name] = StoredSentence(columns, self._forms(name), self.files)
             origins = {name: (own.file, own.line) for name, own in sentences.items()}
             file, line = next(iter(origins.values()))
             yield StoredRow(number, file, line, sentences, origins if self.has_origins else {})
@@ -148,7 +151,7 @@ class Concordance:
         wanted = self.languages.index(language) if language else 0
         for number, block in self._blocks(numbers):
             side, at = block.sides.get(wanted, block.sides[0]), number - block.rows.start
-            yield self._files[side.files[at]], int(side.lines[at])
+            yield self.files[side.files[at]], int(side.lines[at])
 
     @property
     def has_origins(self) -> bool:

@@ -23,13 +23,20 @@ Postings = list[np.ndarray]
 
 
 def by_key(columns: Sequence[np.ndarray]) -> Postings:
-    order = columns[0].argsort(kind="stable")
+    # Sorting the keys with their places is several times as fast as a stable `argsort`.
+    order = columns[0].astype(np.int64) << 32
+    order |= np.arange(len(order))
+    order.sort()
+    order &= (1 << 32) - 1
     return [column.take(order) for column in columns]
 
 
 def blocks(runs: Sequence[Postings]) -> Iterator[tuple[int, bytes]]:
     """Merge consecutive shards' postings into a segment. Yield each block after its last key."""
-    keys, rows, *details = by_key([np.concatenate(parts) for parts in zip(*runs, strict=True)])
+    columns = [np.concatenate(parts) for parts in zip(*runs, strict=True)]
+    # This merges the sorted runs.
+    order = columns[0].argsort(kind="stable")
+    keys, rows, *details = [column.take(order) for column in columns]
     if not len(keys):
         return
     edges = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1], True])

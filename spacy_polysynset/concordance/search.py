@@ -8,9 +8,17 @@ from typing import Any, Self
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance.concordance import Concordance, stored_members
 from spacy_polysynset.concordance.hits import Hits, Uses, merged
-from spacy_polysynset.concordance.readings import Reading, likeliest_first, read_query, suggest
+from spacy_polysynset.concordance.readings import (
+    Reading,
+    likeliest_first,
+    read_as_cut,
+    read_member,
+    read_query,
+    wordings,
+)
 from spacy_polysynset.concordance.rows import Example
 from spacy_polysynset.concordance.senses import Lemma, Sense, described, lemmas_of
+from spacy_polysynset.concordance.suggestions import near_matches, single_words
 from spacy_polysynset.concordance.vocabulary import Vocabulary
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table import Table
@@ -18,8 +26,15 @@ from spacy_polysynset.table.scripts import fitting_script
 
 MAX_QUERY_LENGTH = 200
 _RELATED_PHRASES = 8
+_FITTING_WORDS = 24
+# In the preferred language, a word without a sense that is this much rarer is only quoted.
+_QUOTED = 20
 # A word that is rarer than this may be a slip, in the query and in the corpus alike.
 _RARE = 3
+
+
+class MissingSenseError(PolysynsetError):
+    """The query does not have the sense that is asked for."""
 
 
 class Concordancer:
@@ -51,9 +66,9 @@ class Concordancer:
         return table.label_languages if table.is_general else table.corpus_languages
 
     def warm_up(self) -> None:
-        """Unpack now what a search in the main languages would have to."""
-        for language in self.main_languages:
-            self.vocabulary(language).warm_up()
+        """Unpack now what the first searches would have to."""
+        for language in self.table.languages:
+            self.vocabulary(language).warm_up(suggests=language in self.main_languages)
         self.table.get(next(iter(self.table), ""))
 
     def search(
@@ -65,21 +80,23 @@ class Concordancer:
         sense: str | None = None,
         translation: tuple[str, str] | None = None,
         label_languages: str | Sequence[str] = (),
+        prefer: str | None = None,
     ) -> "Search":
         """Look for a word or phrase, in any inflection, with or without its accents.
 
-        `language` and `reading` choose among `Search.readings`. `sense`, a synset's ID, and
-        `translation`, a language and a member, filter the examples. `label_languages` are
-        those of the senses' labels, and by default the table's.
+        `language` and `reading` choose among `Search.readings`; `prefer` is a language to choose
+        only if it has the query. `sense`, a synset's ID, and `translation`, a language and a
+        member, filter the examples. `label_languages` are those of the senses' labels, and by
+        default the table's.
         """
         if len(query) > MAX_QUERY_LENGTH:
             raise PolysynsetError(
                 f"A query may have {MAX_QUERY_LENGTH} characters; this one has {len(query):,}."
             )
         query = " ".join(query.split())
-        language = self.table.part(language).language if language else None
+        language, prefer = (name and self.table.part(name).language for name in (language, prefer))
         labels = self.table.find_languages(label_languages)
-        return Search(self, query, language, reading, sense, translation, labels)
+        return Search(self, query, language or None, reading, sense, translation, labels, prefer)
 
 
 class Search:
@@ -94,15 +111,18 @@ class Search:
         sense: str | None,
         translation: tuple[str, str] | None,
         label_languages: list[str],
+        prefer: str | None,
     ) -> None:
         self._source, self._table, self._concordance = source, source.table, source.concordance
         self.query, self.language = query, language
         self.sense, self.translation = sense, translation
         self._chosen_languages = label_languages
         self.label_languages = label_languages or source.table.label_languages
-        self._readings: dict[str, list[Reading]] = {}
+        self._prefer = prefer
+        self._readings: dict[tuple[str, str, bool], list[Reading]] = {}
+        self._wording = self._first_found(wordings(query))
         # Those of `readings` that are known without unpacking the unlikely languages.
-        self.likely_readings = self._read([language]) if language else self._read_where_likely()
+        self.likely_readings = self._read_where_likely(self._wording)
         fitting = [
             found
             for found in (self.readings if sense and not language else self.likely_readings)
@@ -110,33 +130,78 @@ class Search:
             and (not sense or sense in _ids(self._lemmas_of(found)))
         ]
         if sense and not fitting:
-            raise PolysynsetError(f"{query!r} has no sense {sense!r} in this table.")
+            fitting = self._as_member_of(sense)
         self.reading = fitting[0] if fitting else None
         self.lemmas = self._lemmas_of(fitting[0]) if fitting else []
 
-    def _read(self, languages: Sequence[str]) -> list[Reading]:
-        for language in languages:
-            if language not in self._readings:
-                vocabulary = self._source.vocabulary(language)
-                self._readings[language] = read_query(self.query, vocabulary, self._concordance)
-        found = (reading for language in languages for reading in self._readings[language])
-        return likeliest_first(found, by_count=not self._table.is_general)
+    def _first_found(self, texts: list[str]) -> str:
+        def is_found(text: str) -> bool:
+            return any(reading.is_found for reading in self._read_where_likely(text))
 
-    def _read_where_likely(self) -> list[Reading]:
-        """Try the corpus's languages, then all that are written like the query, then the rest."""
+        return next(filter(is_found, texts), texts[0])
+
+    def _as_member_of(self, sense: str) -> list[Reading]:
+        """A member's name may read as something else, or as nothing, when it is typed."""
         table = self._table
-        fitting = fitting_script(self.query, table.languages)
+        languages = [self.language] if self.language else table.languages
+        for part in map(table.part, languages) if sense in table else ():
+            for member in part.by_synset[table.numbers[sense]].tolist():
+                if part.name(member).split() == self.query.split():
+                    vocabulary = self._source.vocabulary(part.language)
+                    return [read_member(member, vocabulary, self._concordance)]
+        raise MissingSenseError(f"{self.query!r} has no sense {sense!r} in this table.")
+
+    def _read(self, text: str, languages: Sequence[str]) -> list[Reading]:
+        """Try harder only if no language has the query as it is."""
+        for is_retry in False, True:
+            found = [r for language in languages for r in self._read_in(text, language, is_retry)]
+            if any(reading.is_found for reading in found):
+                break
+        found = likeliest_first(found, by_count=not self._table.is_general)
+        most = max((reading.count for reading in found), default=0)
+
+        def is_preferred(reading: Reading) -> bool:
+            is_own = reading.lemmas or reading.count * _QUOTED >= most
+            return reading.language == self._prefer and bool(is_own)
+
+        return sorted(found, key=is_preferred, reverse=True)
+
+    def _read_in(self, text: str, language: str, is_retry: bool) -> list[Reading]:
+        if (key := (text, language, is_retry)) not in self._readings:
+            vocabulary, concordance = self._source.vocabulary(language), self._concordance
+            if not concordance or not vocabulary.has_sentences:
+                found = read_query(text, vocabulary, None, guess=is_retry)
+            elif is_retry:
+                found = read_as_cut(text, vocabulary, concordance)
+                found = found or self._read_in(text, language, False)
+            else:
+                # The sentences may show that a guess is right.
+                found = read_query(text, vocabulary, concordance)
+            self._readings[key] = found
+        return self._readings[key]
+
+    def _read_where_likely(self, text: str) -> list[Reading]:
+        """Try the corpus's languages, then all that are written like the query, then the rest."""
+        if self.language:
+            return self._read(text, [self.language])
+        table = self._table
+        fitting = fitting_script(text, table.languages)
         if not table.is_general:
-            found = self._read([name for name in fitting if name in table.corpus_languages])
+            first = [*table.corpus_languages, self._prefer]
+            found = self._read(text, [name for name in fitting if name in first])
             if any(reading.count and not reading.is_guess for reading in found):
                 return found
-        return self._read(fitting) or self._read(table.languages)
+        found = self._read(text, fitting)
+        return (
+            found if any(r.is_known for r in found) else self._read(text, table.languages) or found
+        )
 
     @cached_property
     def readings(self) -> list[Reading]:
         """The ways to read the query in every language, the likeliest first."""
-        found = self._read(self._table.languages)
-        return found + [reading for reading in self.likely_readings if reading not in found]
+        found = self._read(self._wording, self._table.languages)
+        likely = self.likely_readings
+        return list(dict.fromkeys([*found, *likely] if self.language else [*likely, *found]))
 
     def _lemmas_of(self, reading: Reading) -> list[Lemma]:
         return lemmas_of(self._table.part(reading.language), reading.lemmas)
@@ -181,7 +246,7 @@ class Search:
     @cached_property
     def phrases(self) -> list[dict[str, Any]]:
         """The table's phrases that hold the word. They have senses of their own."""
-        if not self.reading or len(self.reading.terms) > 1:
+        if not self.reading or len(self.reading.terms) > 1 or self.reading.is_pattern:
             return []
         vocabulary = self._source.vocabulary(self.reading.language)
         lemma = vocabulary.part.units[self.reading.lemmas[0][0]] if self.reading.lemmas else None
@@ -189,13 +254,40 @@ class Search:
         return [{"text": vocabulary.lexicon.spelling(unit)} for unit in units]
 
     @cached_property
-    def suggestions(self) -> list[dict[str, str]]:
-        reading = self.reading
-        if reading and not reading.is_guess and (reading.count >= _RARE or self.lemmas):
+    def fitting_words(self) -> list[dict[str, Any]]:
+        """The commonest words that fit a pattern of one word, with the uses of each form."""
+        if not self.reading or not self.reading.fitting:
             return []
-        every = self._table.languages
-        languages = [self.language] if self.language else fitting_script(self.query, every)
-        return suggest(self.query, {name: self._source.vocabulary(name) for name in languages})
+        vocabulary = self._source.vocabulary(self.reading.language)
+        words = self.reading.fitting[:_FITTING_WORDS]
+        counts = vocabulary.own_uses(words).astype(int).tolist()
+        return [
+            {"text": vocabulary.spelling(word), "count": count if vocabulary.counts_forms else None}
+            for word, count in zip(words, counts, strict=True)
+        ]
+
+    @cached_property
+    def suggestions(self) -> list[dict[str, str]]:
+        """Near matches for a query that may be a slip."""
+        reading = self.reading
+        if reading and not reading.is_guess and (reading.count >= _RARE or reading.lemmas):
+            return []
+        return [] if "*" in self._wording else near_matches(*self._to_suggest_from)
+
+    @cached_property
+    def single_words(self) -> list[dict[str, Any]]:
+        """For a phrase that finds nothing, those of its words that are found alone."""
+        is_found = self.reading and (self.reading.count if self._concordance else self.lemmas)
+        return [] if is_found else single_words(*self._to_suggest_from)
+
+    @property
+    def _to_suggest_from(self) -> tuple[str, list[Vocabulary], Concordance | None]:
+        """Where there are sentences, only what they have is worth suggesting."""
+        concordance = self._concordance
+        every = concordance.languages if concordance else self._table.languages
+        is_chosen = self.language in every
+        languages = [str(self.language)] if is_chosen else fitting_script(self._wording, every)
+        return self._wording, list(map(self._source.vocabulary, languages)), concordance
 
     @cached_property
     def hits(self) -> Hits:
@@ -203,23 +295,33 @@ class Search:
         if not concordance or not reading:
             return merged([])
         if not self.sense and not self.translation and self._is_in_corpus_language:
-            return reading.hits or concordance.find(reading.language, reading.terms)
+            variants = self._source.vocabulary(reading.language).variants(reading.fitting)
+            return reading.hits or concordance.find(reading.language, reading.terms, {0: variants})
         uses = [self._uses[self.sense]] if self.sense else list(self._uses.values())
         if self.translation:
             uses = [concordance.with_member(found, *self.translation) for found in uses]
         return merged([found.hits for found in uses])
 
+    @cached_property
+    def synsets(self) -> set[int]:
+        """The numbers of the senses of the query, or else of its words."""
+        found = {self._table.numbers[synset_id] for synset_id in _ids(self.lemmas)}
+        if self.reading and not found:
+            terms = [term for options in self.reading.terms for term in options]
+            return self._source.vocabulary(self.reading.language).synsets_of(terms)
+        return found
+
     def examples(self, start: int = 0, end: int | None = None) -> Iterator[Example]:
         """Yield the rows that match, in corpus order."""
         if self._concordance:
-            rows = self.hits.distinct_rows()[start:end]
-            yield from self._concordance.highlighted(rows, self.hits, list(self._uses.values()))
+            rows, senses = self.hits.distinct_rows(start, end), list(self._uses.values())
+            yield from self._concordance.highlighted(rows, self.hits, senses, self.synsets)
 
     def examples_of(self, sense: str, limit: int) -> Iterator[Example]:
         """Yield the first rows that have the query in one of its senses."""
-        if self._concordance:
+        if self._concordance and limit:
             uses = self._uses[sense]
-            rows = uses.hits.distinct_rows()[:limit]
+            rows = uses.hits.distinct_rows(0, limit)
             yield from self._concordance.highlighted(rows, uses.hits, [uses])
 
     def to_json(self, start: int = 0, end: int = 0) -> dict[str, Any]:
@@ -229,6 +331,8 @@ class Search:
             "reading": self.reading.to_json() if self.reading else None,
             "readings": [reading.to_json() for reading in self.readings],
             "suggestions": self.suggestions,
+            "single_words": self.single_words,
+            "fitting_words": self.fitting_words,
             "senses": self.senses,
             "phrases": self.phrases,
             "uses": len(self.hits),

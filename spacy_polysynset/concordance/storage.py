@@ -8,7 +8,7 @@ It has three SQL tables:
 - `postings`: where each term and synset occurs; see `postings`.
 
 Format 2 adds each language's file, line and text as written, the sentences of repeated pairs, and
-which of its term's words each occurrence is.
+for each occurrence its neighbours (see `phrases`) and which of its term's words it is.
 """
 
 import json
@@ -30,6 +30,7 @@ _APPLICATION_ID = b"PSyn"
 _APPLICATION_ID_AT = slice(68, 72)
 SCHEMA = f"""
     PRAGMA journal_mode = OFF;
+    PRAGMA page_size = 16384;
     PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)};
     PRAGMA user_version = {FORMAT_VERSION};
     BEGIN;

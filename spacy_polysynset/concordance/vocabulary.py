@@ -8,29 +8,35 @@ Punctuation is no term, so a phrase is found across it.
 import math
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset._shared.words import NUMBER, normalise, unaccented
+from spacy_polysynset._shared.ragged import expand
+from spacy_polysynset._shared.words import NUMBER, normalise
+from spacy_polysynset.concordance.spellings import NearSpellings, Spellings, plain
+from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.lexicon import UNKNOWN_ID
+from spacy_polysynset.table.lexicon import UNKNOWN_ID, possible_lemmas
 
 NO_TERM = 0
+MAX_PATTERN_WORDS = 2000
 _SIGNS = "%&#@§"
 _DIGITS = re.compile(r"\d(.*\d)?")
-# What `unaccented` leaves: Hebrew and Arabic vowel marks, and letters with a stroke.
-_VOWEL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670]")
-_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "أ": "ا", "إ": "ا", "آ": "ا"}
 _LONGEST_PIECE = 40
+# Where nothing says how often a word has each form, the lemma itself is taken to have this share.
+_LEMMA_SHARE = 0.6
 
 
 def is_punctuation(token: str) -> bool:
-    return all(unicodedata.category(c)[0] in "PCZ" and c not in _SIGNS for c in token)
+    return not token.isalnum() and all(
+        unicodedata.category(c)[0] in "PCZ" and c not in _SIGNS for c in token
+    )
 
 
 def search_key(token: str) -> str:
@@ -40,17 +46,14 @@ def search_key(token: str) -> str:
     return digits[0] if digits else word
 
 
-def plain(text: str) -> str:
-    text = _VOWEL_MARKS.sub("", unaccented(text))
-    for letter, replacement in _PLAIN_LETTERS.items():
-        text = text.replace(letter, replacement)
-    return text
+def is_one_word(key: str) -> bool:
+    """Where a script has capitals it has spaces too, and a run of letters is seldom two words."""
+    return key.isalpha() and key != key.upper()
 
 
-def _all_plain(words: list[str]) -> list[str]:
-    # One call for all the words is many times quicker than one each.
-    changed = iter(plain("\n".join(filterfalse(str.isascii, words))).split("\n"))
-    return [word if word.isascii() else next(changed) for word in words]
+def _is_pattern(key: str) -> bool:
+    letters = re.sub("[*'-]", "", key)
+    return "*" in key and bool(letters) and not any(map(is_punctuation, letters))
 
 
 class CorpusWords(NamedTuple):
@@ -71,26 +74,41 @@ class Match(NamedTuple):
     words: list[int]
     # Found only by trying endings, or by cutting between letters.
     is_guess: bool = False
+    # Found by a pattern such as "delet*", and so standing for no other inflection.
+    is_pattern: bool = False
 
 
 class Vocabulary:
+    """Much is worked out on first use, as a language that lacks the query needs little of it."""
+
     def __init__(self, part: LanguagePart, corpus: CorpusWords | None = None) -> None:
-        self.part, self.lexicon = part, part.lexicon
+        self.part, self.lexicon, self._corpus = part, part.lexicon, corpus
         self.words, self.terms = self.lexicon.words, self.lexicon.lemma_of
-        self.counts = self._by_term(part.uses).astype(int)
         self.has_sentences = corpus is not None
+        # Whether `own_uses` are counts rather than estimates.
+        self.counts_forms = bool(corpus and corpus.word_counts is not None)
         if corpus:
             self.words = self.words + corpus.rare_words
             self.terms = np.r_[self.terms, corpus.rare_terms]
-            self.counts = corpus.term_counts
-        # Each term's uses in the corpus, plus its general frequency if a dictionary gives one.
-        self._frequencies = self.counts.astype(float)
-        if part.table.dictionary:
-            self._frequencies[: len(self.lexicon.words)] += self._by_term(part.unit_weights)
-        self._total = float(self._frequencies.sum()) + len(self.words)
-        self._plain = _all_plain(self.words)
-        # The words are nearly in this order already, so sorting is quicker than hashing them.
-        self._by_plain = sorted(range(len(self.words)), key=self._plain.__getitem__)
+        self._spellings = Spellings(self.words)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """Each term's uses in the corpus."""
+        corpus = self._corpus
+        return corpus.term_counts if corpus else self._by_term(self.part.uses).astype(int)
+
+    @cached_property
+    def _frequencies(self) -> np.ndarray:
+        """The same, plus each term's general frequency if a dictionary gives one."""
+        frequencies = self.counts.astype(float)
+        if self.part.table.dictionary:
+            frequencies[: len(self.lexicon.words)] += self._by_term(self.part.unit_weights)
+        return frequencies
+
+    @cached_property
+    def _total(self) -> float:
+        return float(self._frequencies.sum()) + len(self.words)
 
     def _by_term(self, by_unit: np.ndarray) -> np.ndarray:
         size = len(self.lexicon.words)
@@ -99,12 +117,56 @@ class Vocabulary:
     def frequency(self, word: int) -> float:
         return self._frequencies.item(self.terms[word])
 
+    def own_uses(self, words: Sequence[int]) -> np.ndarray:
+        """Return each word's uses in this very form. Without such counts, they are estimates."""
+        if self._corpus and self._corpus.word_counts is not None:
+            return self._corpus.word_counts[words].astype(float)
+        return self.counts[self.terms[words]] * self._usual_shares(np.array(words, int))
+
+    def own_weight(self, word: int) -> float:
+        """Return how often a word has a sense in this very form, by the table's dictionary."""
+        part = self.part
+        if not part.table.dictionary or word >= len(self.lexicon.words):
+            return 0.0
+        shares = part.form_shares(word) or {self.terms[word]: self._usual_shares(np.array(word))}
+        return float(sum(part.unit_weights[unit] * share for unit, share in shares.items()))
+
+    def _usual_shares(self, words: np.ndarray) -> np.ndarray:
+        others = self._form_counts[self.terms[words]] - 1
+        as_lemma = np.where(others, _LEMMA_SHARE, 1)
+        return np.where(self.terms[words] == words, as_lemma, (1 - _LEMMA_SHARE) / others.clip(1))
+
+    @cached_property
+    def _form_counts(self) -> np.ndarray:
+        return np.bincount(self.terms)
+
+    def variants(self, words: list[int]) -> dict[int, list[int]]:
+        """Return the variants of `words`, for each term that the corpus has in other forms too."""
+        corpus, found = self._corpus, defaultdict(list)
+        if not corpus or corpus.variants is None or corpus.word_counts is None:
+            return {}
+        for word in words:
+            found[self.terms.item(word)] += [word] * bool(corpus.word_counts[word])
+        return {
+            term: corpus.variants[own].tolist()
+            for term, own in found.items()
+            if corpus.word_counts[own].sum() < self.counts[term]
+        }
+
+    def distinct_terms(self, words: list[int]) -> list[int]:
+        return sorted(set(self.terms[words].tolist()))
+
+    def synsets_of(self, terms: list[int]) -> set[int]:
+        units = np.array([term for term in terms if term < len(self.lexicon.words)], int)
+        members = expand(*self.part.units.searchsorted([units, units + 1]))[0]
+        return set(self.part.synsets[members].tolist()) - {0}
+
     def lemmas(self, word: int) -> list[list[int]]:
         """Return the members of each lemma that a word may be a form of, its own first."""
         size, part = len(self.lexicon.words), self.part
         surface = word if word < size else self.terms[word]
         groups: dict[int, list[int]] = {}
-        for member in part.members_for(self.words[surface]) if surface < size else ():
+        for member in part.members_at(surface) if surface < size else ():
             groups.setdefault(part.units[member], []).append(member)
         return list(groups.values())
 
@@ -113,25 +175,35 @@ class Vocabulary:
         is_plain = word >= len(self.lexicon.words) or self.words[word] == NUMBER
         return self.words[word] if is_plain else self.lexicon.spelling(word)
 
-    def read(self, chunk: str, *, apart: bool = False) -> list[Match]:
+    def read(self, chunk: str, *, apart: bool = False, guess: bool = True) -> list[Match]:
         """Return the words that a run of characters without spaces is made of; [] if unknown.
 
         With `apart`, a known word is still cut at its apostrophe or hyphen, if it can be.
         """
         key = search_key(chunk)
+        if _is_pattern(key):
+            words = self._fitting(key)
+            return [Match(key, words, is_pattern=True)] if words else []
         words = self._spelled(key)
         if words and (key.isalnum() or not apart):
             return [Match(key, words)]
-        pieces = self._split(plain(key), len(key) - 1 if words else _LONGEST_PIECE)
+        if is_one_word(key) and not guess:
+            return []
+        pieces = self._split(plain(key), may_be_whole=not words)
         if words and not pieces:
             return [Match(key, words)]
-        # Where a script has capitals it has spaces too, and a run of letters is seldom two words.
-        is_one_word = key.isalpha() and key != key.upper()
-        if pieces and not is_one_word:
+        if pieces and not is_one_word(key):
             return [Match(piece, self._spelled(piece)) for piece in pieces]
-        if key.isalpha() and (guess := self.lexicon.word_id(key)) > UNKNOWN_ID:
-            return [Match(key, [guess], is_guess=True)]
+        for _, lemma in possible_lemmas(key, self.lexicon.endings) if key.isalpha() else ():
+            for word in self._spelled(lemma):
+                if self.words[word] == lemma and word < len(self.lexicon.words):
+                    return [Match(key, [word], is_guess=True)]
         return [Match(p, self._spelled(p), is_guess=True) for p in pieces if len(pieces) == 2]
+
+    def has(self, text: str) -> bool:
+        """Whether a text is a word, or a phrase of the table that is written without spaces."""
+        is_word = bool(self._spelled(search_key(text))) and not is_punctuation(text)
+        return is_word or text in self.lexicon.unspaced_phrases
 
     def _spelled(self, key: str) -> list[int]:
         """Accents that are typed count, if some word has them; those left out may be any."""
@@ -142,57 +214,99 @@ class Vocabulary:
 
     def _without_accents(self, bare: str) -> list[int]:
         """Return the words that are `bare` but for their accents, one with none first."""
-        order, key = self._by_plain, self._plain.__getitem__
-        found = order[bisect_left(order, bare, key=key) : bisect_right(order, bare, key=key)]
-        words = [word for word in found if word > UNKNOWN_ID]
+        words = [word for word in self._spellings.find(bare) if word > UNKNOWN_ID]
         return sorted(words, key=lambda word: self.words[word] != bare)
 
-    def _split(self, text: str, longest: int) -> list[str]:
+    def _fitting(self, pattern: str) -> list[int]:
+        """Return the words that fit a pattern and lead somewhere, the commonest first."""
+        words = self._spellings.matching(plain(pattern))
+        if pattern != plain(pattern):
+            words = [word for word in words if fnmatchcase(self.words[word], pattern)] or words
+        found = np.array(words, int)
+        found = found[self._is_fruitful[found]] if words else found
+        if self.has_sentences and len(found) > MAX_PATTERN_WORDS:
+            raise PolysynsetError(
+                f"{pattern} fits {len(found):,} words in {self.part.language}, and a pattern may "
+                f"fit {MAX_PATTERN_WORDS:,}. Give more of its letters."
+            )
+        uses = self._frequencies[self.terms[found]] * self._usual_shares(found)
+        if self.has_sentences:
+            uses = self.own_uses(found.tolist())
+        return found[np.argsort(-uses, kind="stable")].tolist()
+
+    @cached_property
+    def _is_fruitful(self) -> np.ndarray:
+        """Whether each word has examples or, in a language without any, senses."""
+        corpus, part = self._corpus, self.part
+        if not corpus:
+            has_sense = np.bincount(part.units, part.synsets > 0, self.lexicon.unit_count) > 0
+            return has_sense[self.terms] & (self.terms > UNKNOWN_ID)
+        return (self.counts[self.terms] if corpus.word_counts is None else corpus.word_counts) > 0
+
+    def pieces_at(self, text: str, start: int) -> Iterator[tuple[int, list[int]]]:
+        """Yield the ends of the known words that start at a place of a plain text, with the words.
+
+        A punctuation mark or a space has none.
+        """
+        if is_punctuation(text[start]):
+            yield start + 1, []
+        for end in range(start + 1, min(start + _LONGEST_PIECE, len(text)) + 1):
+            if not self._spellings.begins_a_word(piece := text[start:end]):
+                break
+            if (words := self._without_accents(piece)) and not is_punctuation(piece):
+                yield end, words
+
+    def _split(self, text: str, may_be_whole: bool) -> list[str]:
         """Cut "l'idee", "don't" or unspaced Chinese into the likeliest run of known words."""
-        longest = min(longest, _LONGEST_PIECE)
         best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
-        for end in range(1, len(text) + 1):
-            options = []
-            for start in filter(best.__contains__, range(max(end - longest, 0), end)):
-                (cost, pieces), piece = best[start], text[start:end]
-                if is_punctuation(piece):
-                    options.append((cost + 1, pieces))
-                elif words := self._without_accents(piece):
+        for start in filter(best.__contains__, range(len(text))):
+            cost, pieces = best[start]
+            for end, words in self.pieces_at(text, start):
+                option = cost + 1, pieces
+                if words:
                     surprise = math.log(self._total / (1 + max(map(self.frequency, words))))
-                    options.append((cost + surprise, [*pieces, piece]))
-            if options:
-                best[end] = min(options)
+                    option = cost + surprise, [*pieces, text[start:end]]
+                if may_be_whole or end - start < len(text):
+                    best[end] = min(option, best.get(end, option))
         return best.get(len(text), (0, []))[1]
 
     @cached_property
     def _phrase_terms(self) -> np.ndarray:
         """The table's phrases without their punctuation, padded with `NO_TERM`."""
         phrases = self.lexicon.phrases
-        marks = [word for word in np.unique(phrases).tolist() if is_punctuation(self.words[word])]
-        terms = np.where(np.isin(phrases, marks), NO_TERM, phrases)
-        return np.take_along_axis(terms, (terms == NO_TERM).argsort(axis=1, kind="stable"), 1)
+        used = np.bincount(phrases.ravel(), minlength=1) > 0
+        is_word = used.copy()
+        is_word[used] = [not is_punctuation(self.words[w]) for w in np.flatnonzero(used).tolist()]
+        terms = phrases * is_word[phrases]
+        # Few have any, and only those need their words moved up.
+        (marked,) = (terms != phrases).any(axis=1).nonzero()
+        order = (terms[marked] == NO_TERM).argsort(axis=1, kind="stable")
+        terms[marked] = np.take_along_axis(terms[marked], order, 1)
+        return terms
 
     def phrase_units(self, terms: Sequence[Sequence[int]]) -> list[int]:
         """Return the table's phrases that have one of the given terms in each place."""
         phrases = self._phrase_terms
         if len(terms) > phrases.shape[1]:
             return []
-        found = np.flatnonzero(np.isin(phrases[:, 0], terms[0]))
+        found = np.flatnonzero(np.isin(phrases[:, 0], terms[0], kind="sort"))
         for place, options in enumerate(terms[1:], 1):
-            found = found[np.isin(phrases[found, place], options)]
+            found = found[np.isin(phrases[found, place], options, kind="sort")]
         found = found[(phrases[found, len(terms) :] == NO_TERM).all(axis=1)]
         return (found + len(self.lexicon.words)).tolist()
 
-    def terms_of(self, phrase: int) -> list[int]:
-        """Return the terms of the table's phrase with this unit."""
-        terms = self._phrase_terms[phrase - len(self.lexicon.words)]
+    def terms_of(self, unit: int) -> list[int]:
+        """Return the terms of one of the table's words or phrases."""
+        if unit < len(self.lexicon.words):
+            return [self.terms.item(unit)]
+        terms = self._phrase_terms[unit - len(self.lexicon.words)]
         return terms[terms != NO_TERM].tolist()
 
     def phrases_with(self, term: int, lemma: int | None, limit: int) -> list[int]:
         """Return the most frequent phrases that have a sense, and hold a term as `lemma`."""
         phrases = self._phrase_terms
-        found = np.unique(np.flatnonzero(phrases.ravel() == term) // phrases.shape[1])
-        units = found + len(self.lexicon.words)
+        found = set((np.flatnonzero(phrases.ravel() == term) // phrases.shape[1]).tolist())
+        units = np.array(sorted(found), int) + len(self.lexicon.words)
         units = units[self.part.unit_weights[units] > 0]
         weights = self.part.unit_weights[units]
         uses = weights if self.part.table.is_general else self.part.uses[units]
@@ -201,27 +315,19 @@ class Vocabulary:
 
     def _may_hold(self, phrase: int, term: int, lemma: int | None) -> bool:
         """The noun "Schloss" has the term of "schließen", but is not in "geschlossene Tür"."""
-        ids = map(self.lexicon.word_id, self.lexicon.spelling(phrase).split())
+        keys, size = map(search_key, self.lexicon.spelling(phrase).split()), len(self.lexicon.words)
+        ids = (word for key in keys for word in self._spelled(key)[:1] if word < size)
         words = np.array([word for word in ids if self.terms[word] == term], int)
         return lemma is None or not len(words) or lemma in self.part.lemmas(words)[0]
 
     @cached_property
-    def _suggestible(self) -> tuple[list[int], list[str]]:
-        # What occurs once is too often a slip itself, and what the table lacks may be private.
-        is_listed = self._frequencies > self.counts
-        words = np.flatnonzero(((self.counts > 1) | is_listed)[self.lexicon.lemma_of]).tolist()
-        return words, [self._plain[word] for word in words]
+    def _suggestible(self) -> NearSpellings:
+        return NearSpellings(self.words, self._is_fruitful)
 
     def near(self, typed: str) -> Iterator[tuple[int, int]]:
         """Yield the words spelled much like `typed`, each after its number of edits."""
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
+        return self._suggestible.near(plain(search_key(typed)))
 
-        bare = plain(search_key(typed))
-        words, spellings = self._suggestible
-        edits = 1 if len(bare) < 6 else 2
-        found = process.extract(bare, spellings, scorer=OSA.distance, score_cutoff=edits, limit=50)
-        return ((int(distance), words[at]) for _, distance, at in found)
-
-    def warm_up(self) -> None:
-        _ = self._phrase_terms, self._suggestible
+    def warm_up(self, suggests: bool) -> None:
+        self._spellings.warm_up()
+        _ = self._phrase_terms, self._total, self.part.by_synset, suggests and self._suggestible

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from anyio.to_thread import current_default_thread_limiter
+from rapidfuzz.fuzz import partial_ratio
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import QueryParams
@@ -19,13 +20,16 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from spacy_polysynset._shared.output import json_line
+from spacy_polysynset._shared.words import has_letter
 from spacy_polysynset.concordance import Concordance, Concordancer
-from spacy_polysynset.concordance.search import Search
+from spacy_polysynset.concordance.rows import StoredRow
+from spacy_polysynset.concordance.search import MissingSenseError, Search
 from spacy_polysynset.errors import PolysynsetError
+from spacy_polysynset.web.alignment import aligned, in_whole_words
 from spacy_polysynset.web.downloads import MEDIA_TYPES, download
 from spacy_polysynset.web.guard import LOCAL_HOSTS, Guard
 from spacy_polysynset.web.pages import Pages
-from spacy_polysynset.web.parameters import Query, TagQuery, parse
+from spacy_polysynset.web.parameters import Choices, Query, TagQuery, parse
 from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH, TextTagger
 
 # JSON may spend twelve bytes on a character.
@@ -111,7 +115,12 @@ class _Site:
         query = parse(Query, request.query_params)
         if not query.q.strip():
             return self._pages.render("home", query=query, starters=self._starters)
-        search = self._search(query)
+        try:
+            search = self._search(query)
+        except MissingSenseError:
+            if query.sense not in self._table:
+                raise
+            return RedirectResponse(self._by_own_name(query).url())
         pages = max(1, -(-search.hits.row_count // query.per_page))
         if query.page > pages:
             return RedirectResponse(query.changed(page=pages).url())
@@ -120,39 +129,39 @@ class _Site:
             "search", query=query, search=search, examples=examples, pages=pages
         )
 
+    def _by_own_name(self, query: Query) -> Query:
+        """In a text, "off" may have the sense of "call off", which the word alone lacks."""
+        for language in filter(None, [query.lang, *self._table.languages]):
+            if names := list(self._table.member_counts(query.sense, language)):
+                name = max(names, key=lambda name: partial_ratio(name.lower(), query.q.lower()))
+                return query.changed(q=name, lang=language, reading="")
+        return query.changed(sense="", translation="")
+
     def download(self, request: Request) -> Response:
         suffix = request.path_params["suffix"]
         if suffix not in MEDIA_TYPES:
             raise HTTPException(404, "Examples come as /download.csv or /download.tmx.")
         query = parse(Query, request.query_params)
-        languages = self._concordance.languages
-        shown = [name for name in languages if name not in query.hidden] or languages
-        return download(self._search(query), shown, suffix)
+        languages, search = self._concordance.languages, self._search(query)
+        own = search.reading.language if search.reading else None
+        return download(search, query.visible(languages, own), suffix)
 
     def row(self, request: Request) -> Response:
-        return _json(self._alignment(request))
+        return _json(aligned(*self._marked_row(request)))
 
     def row_page(self, request: Request) -> Response:
         query = parse(Query, request.query_params)
-        return self._pages.render("row", query=query, row=self._alignment(request))
+        row, marked = self._marked_row(request)
+        drawn = in_whole_words(row, marked, self._table)
+        return self._pages.render("row", query=query, row=drawn)
 
-    def _alignment(self, request: Request) -> dict[str, Any]:
+    def _marked_row(self, request: Request) -> tuple[StoredRow, dict[str, set[int]]]:
         concordance, number = self._concordance, request.path_params["number"]
         if number >= len(concordance):
             raise HTTPException(404, f"The last row is {len(concordance) - 1}.")
         (row,) = concordance.rows([number])
         search = self._search(parse(Query, request.query_params))
-        marked, _ = concordance.marker(search.hits, ())(row)
-        sentences = row.sentences.items()
-        return {
-            "row": row.number,
-            "file": row.file,
-            "line": row.line,
-            "texts": {name: sentence.text for name, sentence in sentences},
-            "tokens": {name: sentence.tokens for name, sentence in sentences},
-            "links": {name: s.links for name, s in sentences if name != self._table.pivot},
-            "highlights": {name: sorted(marked[name]) for name in row.sentences},
-        }
+        return row, concordance.marker(search.hits, search.synsets)(row)[0]
 
     async def tag(self, request: Request) -> Response:
         asked = parse(TagQuery, await _body(request, _MAX_JSON_BYTES) or request.query_params)
@@ -173,7 +182,7 @@ class _Site:
         except PolysynsetError as error:
             problem = str(error)
         status = 400 if problem else 200
-        query = Query(labels=asked.labels)
+        query = Query.model_validate(asked.lasting)
         return self._pages.render(
             "tag", status, query=query, asked=asked, tagged=tagged, problem=problem
         )
@@ -190,7 +199,13 @@ class _Site:
             status, message = error.status_code, error.detail
         if request.url.path.startswith("/api/"):
             return _json({"error": message}, status)
-        query = Query(q=request.query_params.get("q", ""))
+        asked = request.query_params
+        # The choices go on to the next search, but for a language that may be the mistake.
+        choices = {
+            name: ",".join(filter(self._table.languages.__contains__, value.split(",")))
+            for name, value in parse(Choices, asked).lasting.items()
+        }
+        query = Query.model_validate({"q": asked.get("q", ""), **choices})
         return self._pages.render("error", status, query=query, message=message)
 
     @property
@@ -211,5 +226,6 @@ class _Site:
         total = np.bincount(units, counts, len(first))
         best = np.lexsort((-total, first - total))[: 5 * _STARTERS]
         words = [part.lexicon.spelling(unit) for unit in best.tolist() if total[unit]]
+        words = list(filter(has_letter, words))
         # The shortest, such as "do" and "so", make poor examples.
         return sorted(words, key=lambda word: len(word) < 4)[:_STARTERS]

@@ -21,11 +21,10 @@ def download(search: Search, languages: list[str], suffix: str) -> StreamingResp
     # A mistake in the filters must show before the response begins.
     _ = search.hits
     if suffix == "csv":
-        header = [*languages, *(f"{name} match" for name in languages), "sense", "file", "line"]
-        chunks = csv_chunks(chain([header], (_cells(e, languages) for e in search.examples())))
+        rows = (_cells(example, languages) for example in search.examples())
+        chunks = csv_chunks(chain([_header(languages)], rows))
     else:
-        units = (_unit(example, languages) for example in search.examples())
-        chunks = _grouped(tmx_chunks(units, languages[0]))
+        chunks = _grouped(_memory(search.examples(), languages))
     name = "-".join(re.findall(r"\w+", search.query))[:50] or "examples"
     disposition = f"attachment; filename=examples.{suffix}; filename*=UTF-8''{quote(name)}.{suffix}"
     return StreamingResponse(
@@ -35,19 +34,52 @@ def download(search: Search, languages: list[str], suffix: str) -> StreamingResp
     )
 
 
+def _header(languages: list[str]) -> list[str]:
+    origins = (f"{name} {part}" for name in languages[1:] for part in ("file", "line"))
+    return [*languages, *(f"{name} match" for name in languages), "sense", "file", "line", *origins]
+
+
 def _cells(example: Example, languages: list[str]) -> list[object]:
     texts = [example.texts.get(name, "") for name in languages]
     matches = [
         " … ".join(text[start:end] for start, end in example.highlights.get(name, ()))
         for name, text in zip(languages, texts, strict=True)
     ]
-    return [*texts, *matches, " ".join(example.senses), example.file, example.line]
+    origins = chain.from_iterable(_origins(example, languages))
+    return [*texts, *matches, " ".join(example.senses), *origins]
 
 
-def _unit(example: Example, languages: list[str]) -> Unit:
-    texts = {name: text for name, text in example.texts.items() if name in languages}
-    properties = {"file": example.file, "line": example.line, "sense": " ".join(example.senses)}
-    return texts, {name: value for name, value in properties.items() if value}
+def _origins(example: Example, languages: list[str]) -> list[tuple[str, int | str]]:
+    """A concordance of format 1 has one file and line for the whole row."""
+    known = example.origins or {languages[0]: (example.file, example.line)}
+    return [known.get(name, ("", "")) for name in languages]
+
+
+def _memory(examples: Iterator[Example], languages: list[str]) -> Iterator[str]:
+    """The first language is the source. A row that lacks it, or all the others, is no unit."""
+    source, left_out = languages[0], 0
+
+    def units() -> Iterator[Unit]:
+        nonlocal left_out
+        for example in examples:
+            texts = {name: text for name, text in example.texts.items() if name in languages}
+            if source in texts and len(texts) > 1:
+                yield texts, _properties(example, languages)
+            else:
+                left_out += 1
+
+    yield from tmx_chunks(units(), source)
+    if left_out:
+        yield f"<!-- Left out, rows without {source} or without a translation: {left_out:,} -->\n"
+
+
+def _properties(example: Example, languages: list[str]) -> dict[str, object]:
+    properties: dict[str, object] = {}
+    endings = ["", *(f"-{name}" for name in languages[1:])]
+    for ending, (file, line) in zip(endings, _origins(example, languages), strict=True):
+        properties |= {f"file{ending}": file, f"line{ending}": line}
+    properties["sense"] = " ".join(example.senses)
+    return {name: value for name, value in properties.items() if value}
 
 
 def _grouped(chunks: Iterator[str]) -> Iterator[str]:

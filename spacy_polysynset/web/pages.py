@@ -1,7 +1,8 @@
 """The HTML templates, and what they need to show languages and numbers."""
 
+import re
 from functools import cache
-from pathlib import PureWindowsPath
+from itertools import takewhile
 from typing import Any
 
 import jinja2
@@ -9,7 +10,7 @@ import langcodes
 from language_data.registry_parser import parse_registry
 from starlette.responses import HTMLResponse
 
-from spacy_polysynset._shared.output import percent
+from spacy_polysynset._shared.output import counted, percent
 from spacy_polysynset.concordance.search import MAX_QUERY_LENGTH, Concordancer
 from spacy_polysynset.web.parameters import Query
 from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH
@@ -37,8 +38,12 @@ def direction(language: str) -> str:
     return "rtl" if script in _RIGHT_TO_LEFT_SCRIPTS else "ltr"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _short_names(files: list[str]) -> dict[str, str]:
+    """Leave out the folders that all files share. What is left tells de/app.po from fr/app.po."""
+    paths = [re.split(r"[/\\]", file) for file in files]
+    levels = map(set, zip(*(path[:-1] for path in paths), strict=False))
+    shared = len(list(takewhile(lambda names: len(names) == 1, levels)))
+    return {file: "/".join(path[shared:]) for file, path in zip(files, paths, strict=True)}
 
 
 class Pages:
@@ -54,14 +59,12 @@ class Pages:
         self._templates.filters |= {
             "counted": counted,
             "direction": direction,
-            # This kind of path is split at either slash.
-            "file_name": lambda path: PureWindowsPath(path).name,
+            "file_name": _short_names(source.concordance.files if source.concordance else []).get,
             "language_name": language_name,
             "number": "{:,}".format,
             "percent": percent,
         }
         self._templates.globals |= {
-            "Query": Query,
             "title": title,
             "table": source.table,
             "rows": len(source.concordance or ()),

@@ -1,8 +1,9 @@
 """What a request may ask for."""
 
-from collections.abc import Mapping
-from typing import Any, Self, TypeVar
-from urllib.parse import urlencode
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Self, TypeVar
+from urllib.parse import quote_plus
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -11,9 +12,33 @@ from spacy_polysynset.errors import PolysynsetError
 
 MAX_PER_PAGE = 200
 Parameters = TypeVar("Parameters", bound=BaseModel)
+# A page has hundreds of links, with much the same values.
+_quoted = lru_cache(256)(quote_plus)
 
 
-class Query(BaseModel):
+class Choices(BaseModel):
+    """What someone chooses once, for all their searches. Every link and form hands it on."""
+
+    # A language to read a query in if it has it, where `lang` does not say.
+    prefer: str = ""
+    # Languages to leave out of the page's examples and of downloads, as in "el,nl".
+    hide: str = ""
+    # The languages of labels, as in "en,ja".
+    labels: str = ""
+
+    @property
+    def lasting(self) -> dict[str, str]:
+        return {name: value for name in _CHOICES if (value := getattr(self, name))}
+
+    def link(self, path: str = "/", **more: str) -> str:
+        """Return the address of another search or page."""
+        return _address(path, more | self.lasting | more)
+
+
+_CHOICES = list(Choices.model_fields)
+
+
+class Query(Choices):
     """Everything that a view of a search depends on, and so its URL."""
 
     q: str = ""
@@ -21,10 +46,6 @@ class Query(BaseModel):
     reading: str = ""
     sense: str = ""
     translation: str = Field(default="", pattern="^([^:]+:.+)?$")
-    # Languages to leave out of the page's examples and of downloads, as in "el,nl".
-    hide: str = ""
-    # The languages of labels, as in "en,ja".
-    labels: str = ""
     page: int = Field(default=1, ge=1, le=10**9)
     per_page: int = Field(default=20, ge=1, le=MAX_PER_PAGE)
 
@@ -37,6 +58,7 @@ class Query(BaseModel):
             sense=self.sense or None,
             translation=(language, member) if member else None,
             label_languages=self.labels or default_labels,
+            prefer=self.prefer or None,
         )
 
     @property
@@ -47,16 +69,18 @@ class Query(BaseModel):
     def hidden(self) -> set[str]:
         return set(filter(None, self.hide.split(",")))
 
-    def toggling(self, language: str) -> Self:
-        return self.changed(hide=",".join(sorted(self.hidden ^ {language})), page=self.page)
+    def toggling(self, language: str, languages: Sequence[str], own: str) -> Self:
+        hidden = self.hidden - (set(self.visible(languages, own)) - {own})
+        return self.changed(hide=",".join(sorted(hidden ^ {language})), page=self.page)
 
     def toggling_label(self, language: str, present: list[str]) -> Self:
         labels = [name for name in [*present, language] if (name in present) != (name == language)]
         return self.changed(labels=",".join(labels), page=self.page)
 
-    def other(self, q: str, lang: str, **more: Any) -> Self:
-        """Return another search, with the same labels."""
-        return type(self)(q=q, lang=lang, labels=self.labels, **more)
+    def visible(self, languages: Sequence[str], own: str | None) -> list[str]:
+        """Return the languages of the examples: the query's own, and at least one more."""
+        shown = [name for name in languages if name == own or name not in self.hidden]
+        return shown if len(shown) > 1 else list(languages)
 
     def changed(self, **changes: object) -> Self:
         """Return another view of the search, by default at its first page."""
@@ -67,13 +91,17 @@ class Query(BaseModel):
         return self.model_dump(exclude_defaults=True)
 
     def url(self, path: str = "/") -> str:
-        return f"{path}?{urlencode(self.given)}"
+        return _address(path, self.given)
 
 
-class TagQuery(BaseModel):
+class TagQuery(Choices):
     text: str = ""
     lang: str = ""
-    labels: str = ""
+
+
+def _address(path: str, values: Mapping[str, object]) -> str:
+    pairs = "&".join(f"{name}={_quoted(str(value))}" for name, value in values.items() if value)
+    return f"{path}?{pairs}" if pairs else path
 
 
 def parse(kind: type[Parameters], given: Mapping[str, str] | bytes) -> Parameters:

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from fnmatch import fnmatchcase
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
@@ -136,24 +137,31 @@ def test_phrases_are_found_as_a_scan_finds_them_across_shards_and_segments(tmp_p
     monkeypatch.setattr(postings, "_BLOCK_POSTINGS", 64)
     chance = random.Random(0)
     words = {"cat": "Katze", "dog": "Hund", "fox": "Fuchs", "owl": "Eule", "bee": "Biene"}
+    # More than an occurrence knows as its neighbours.
+    words |= {f"cow{letter}": f"Kuh{letter}" for letter in "abcfghijklmopquvwxz"}
+    weights = [40, 20, 9, 3, 1] + [3] * 19
     rows = [
-        [*chance.choices(list(words), [40, 20, 9, 3, 1], k=chance.randint(2, 9)), str(1000 + n)]
+        [*chance.choices(list(words), weights, k=chance.randint(2, 9)), str(1000 + n)]
         for n in range(500)
     ]
     lines = [f"{' '.join(row)}\t{' '.join(words.get(w, w) for w in row)}\n" for row in rows]
     (tmp_path / "animals.tsv").write_text("".join(["en\tde\n", *lines]))
     build(tmp_path / "animals.tsv", tmp_path / "table")
     source = Concordancer.open(tmp_path / "table")
-    for _ in range(60):
+    for _ in range(120):
         row = chance.choice(rows)
         phrase = row[chance.randrange(len(row)) :][: chance.randint(1, 4)]
-        starts = [[i for i in range(len(r)) if r[i : i + len(phrase)] == phrase] for r in rows]
-        search = source.search(" ".join(phrase), "en")
+        typed = [chance.choice([word, word, word, f"{word[:-2]}*"]) for word in phrase]
+        starts = [
+            [i for i in range(len(r) - len(typed) + 1) if all(map(fnmatchcase, r[i:], typed))]
+            for r in rows
+        ]
+        search = source.search(" ".join(typed), "en")
         assert len(search.hits) == sum(map(len, starts))
         assert search.hits.distinct_rows().tolist() == [n for n, at in enumerate(starts) if at]
         (last,) = search.examples(-1)
         assert last.texts["en"] == " ".join(rows[last.line - 2])
-        assert " ".join(phrase) in marked(last, "en")[0]
+        assert fnmatchcase(marked(last, "en")[0], f"*{' '.join(typed)}*")
     for synset in source.table.values():
         assert len(source.concordance.uses(synset.id).hits) == synset.count
 

@@ -40,7 +40,11 @@ def test_the_typed_word_comes_before_what_it_is_a_form_of(bundled):
     ("query", "reading"),
     [
         ("banks", ("bank", "en")),
+        ("bank", ("bank", "en")),
+        ("state", ("state", "en")),
         ("gift", ("gift", "en")),
+        ("Gift", ("Gift", "de")),
+        ("chat", ("chat", "fr")),
         ("krankenhaus", ("Krankenhaus", "de")),
         ("central banks", ("central bank", "en")),
         ("собаки", ("собака", "ru")),
@@ -62,6 +66,10 @@ def test_a_member_leads_back_to_its_synset(bundled):
 
 def test_a_slip_gets_suggestions(bundled):
     assert {"language": "en", "text": "elephant"} in bundled.search("elepahnt", "en").suggestions
+
+
+def test_a_pattern_lists_the_words_that_have_senses():
+    assert lookup("delet*", "--lang", "en").split()[4:6] == ["delete", "deleted"]
 
 
 def test_many_senses_stay_readable():

@@ -21,6 +21,7 @@ def test_senses_come_with_shares_and_members(lookup):
     assert lines[0] == "bank (en): 2 senses"
     assert "2. bank | Ufer | rive  42% (11)" in lines
     assert "   fr  rive 11" in lines
+    assert "32 uses in 31 sentences. The numbers above count uses in each sense." in lines
 
 
 def test_a_phrase_needs_no_quotes(lookup):
@@ -51,6 +52,14 @@ def test_an_unknown_word_gets_suggestions(lookup):
     result = lookup("bnak")
     assert (result.exit_code, result.stdout) == (1, "")
     assert result.stderr == "The table has no sense for 'bnak'. Did you mean bank (en)?\n"
+
+
+def test_a_concordance_that_cannot_be_read_does_not_stop_it(lookup, example_table, tmp_path):
+    Table(example_table).to_disk(tmp_path / "copy")
+    (tmp_path / "copy.concordance.sqlite").write_text("notes")
+    result = lookup("bank", table=tmp_path / "copy")
+    assert result.stdout.startswith("bank (en): 2 senses")
+    assert "is not a concordance" in result.stderr
 
 
 def test_examples_need_the_concordance(lookup, example_table, tmp_path):

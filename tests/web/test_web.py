@@ -1,9 +1,11 @@
 """The concordancer as `polysynset serve` runs it, over HTTP and in Chromium."""
 
 import csv
+import html
 import io
 import json
 import os
+import random
 import re
 import shutil
 import socket
@@ -33,9 +35,10 @@ ODD_ROWS = [
     ("the window closes", "يغلق الشباك"),
     ("PDF of the door", "PDF عن الباب"),
     ("I don't know the well-known door, in 2004.", "لا أعرف الباب"),
-    # The readers drop tags, but not tags that a tokeniser has escaped.
-    (MARKUP.replace("<", "&#60;"), "هذا الباب"),
+    (MARKUP, "هذا الباب"),
     (FORMULA, "ذلك الباب"),
+    # The words of a row have no tags, unless a tokeniser has escaped them.
+    (MARKUP.replace("<", "&#60;").replace("door", "Donaudampfschifffahrtsgesellschaft"), "سفينة"),
 ]
 
 
@@ -73,6 +76,12 @@ def odd_table(tmp_path_factory):
 @pytest.fixture(scope="module")
 def odd_site(odd_table):
     with serving(odd_table) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def catalogue_site(root):
+    with serving(root / "tests" / "data" / "catalogues") as url:
         yield url
 
 
@@ -180,6 +189,42 @@ class TestApi:
         assert len(memory.findall("body/tu")) == len(rows) == 7
 
 
+def test_downloads_have_placeholders_and_each_language_s_place(catalogue_site):
+    body = fetch(f"{catalogue_site}/download.csv", q="delet*")[2].decode("utf-8-sig")
+    first, *_, last = rows = list(csv.DictReader(io.StringIO(body)))
+    assert (first["fr"], first["fr match"]) == ("Supprimer le fichier %s", "Supprimer")
+    assert (first["fr file"], first["fr line"], last["fr"]) == ("po/fr/app.po", "6", "")
+    body = fetch(f"{catalogue_site}/download.tmx", q="delet*", hide="de")[2]
+    units = ElementTree.fromstring(body).findall("body/tu")
+    assert [len(unit.findall("tuv")) for unit in units] == [2] * (len(rows) - 1)
+    assert units[0].findtext("tuv/seg") == "Delete the file %s"
+    assert units[0].findtext("prop[@type='x-file-fr']") == "po/fr/app.po"
+    assert b"without a translation: 1 -->" in body
+
+
+def crawl(site, paths, count):
+    """Follow links at random, and fail at any that leads to an error."""
+    chance, waiting, seen = random.Random(0), list(paths), set(paths)
+    for turn in range(count):
+        path = waiting.pop(0 if turn < len(paths) else chance.randrange(len(waiting)))
+        with build_opener(ProxyHandler({})).open(site + path, timeout=60) as response:
+            links = re.findall(r'href="(/[^"#]*)', response.read().decode())
+        waiting += sorted(set(map(html.unescape, links)) - seen)
+        seen.update(waiting)
+
+
+def test_no_link_leads_to_an_error(catalogue_site):
+    queries = "file", "war", "delet*", "fiel", "purple charts", "Datei %s"
+    paths = ["/", "/tag?text=Open+files", *(f"/?{urlencode({'q': q})}" for q in queries)]
+    crawl(catalogue_site, paths, 150)
+
+
+def test_a_sense_that_a_word_has_only_in_a_text_leads_to_its_own_word(site):
+    (sense,) = api(f"{site}/api/search", q="central bank")["senses"]
+    status, _, body = fetch(f"{site}/", q="central", lang="en", sense=sense["id"])
+    assert (status, b'value="central bank"' in body) == (200, True)
+
+
 def test_a_file_name_does_not_drive_the_terminal(odd_table):
     result = CliRunner().invoke(
         app, ["lookup", "door", "--table", str(odd_table), "--examples", "9"]
@@ -232,16 +277,18 @@ class TestBrowser:
         page.keyboard.type("banks\n")
         expect(page.locator("#reading")).to_contain_text("“banks” as the English word bank")
         expect(page.locator(".card .share")).to_have_text(["58%", "42%"])
-        for _ in range(20):
+        for _ in range(30):
             page.keyboard.press("Tab")
             if page.locator(":focus").inner_text() == "bank | Ufer | rive":
                 break
         page.keyboard.press("Enter")
-        expect(page.locator("#examples h2")).to_have_text("11 examples")
+        expect(page.locator("#examples h2")).to_have_text("11 uses in 11 sentences")
         page.reload()
         first = page.locator(".examples > li").first
         expect(first.locator("mark")).to_have_text(["bank", "Ufer", "rive"])
-        expect(first.locator(".source")).to_have_text(re.compile(r"example\.\w\w:14"))
+        expect(first.locator(".source")).to_have_text(
+            ["example.en:14", "example.de:14", "example.fr:14"]
+        )
 
     def test_a_translation_filters_examples_and_downloads(self, page, site):
         page.goto(f"{site}/?q=bank")
@@ -252,9 +299,10 @@ class TestBrowser:
             page.get_by_role("link", name="CSV").click()
         assert started.value.suggested_filename == "bank.csv"
         header, *rows = started.value.path().read_text("utf-8-sig").splitlines()
-        assert (header, len(rows)) == ("en,fr,en match,fr match,sense,file,line", 11)
+        assert header == "en,fr,en match,fr match,sense,file,line,fr file,fr line"
+        assert len(rows) == 11
         page.get_by_title("Remove this filter").first.click()
-        expect(page.locator("#examples h2")).to_have_text("31 examples")
+        expect(page.locator("#examples h2")).to_have_text("32 uses in 31 sentences")
 
     def test_paging_and_the_alignment_of_a_row(self, page, site):
         page.goto(f"{site}/?q=bank&per_page=13")
@@ -277,6 +325,34 @@ class TestBrowser:
         page.locator("#suggestions a").first.click()
         page.locator("#readings a").click()
         expect(page.locator("#reading")).to_contain_text("German word Bank")
+
+    def test_a_chosen_and_a_hidden_language_last(self, page, catalogue_site):
+        page.goto(f"{catalogue_site}/?q=war")
+        page.locator("#readings a").click()
+        page.get_by_role("link", name="Hide French").click()
+        page.get_by_role("link", name="Tag a text").click()
+        for query, language in ("folder", "English"), ("war", "German"):
+            page.get_by_role("searchbox").fill(query)
+            page.keyboard.press("Enter")
+            expect(page.locator("#reading")).to_contain_text(f"“{query}” as the {language}")
+            expect(page.locator(".examples p[lang=fr]")).to_have_count(0)
+
+    def test_a_link_skips_to_the_examples(self, page, catalogue_site):
+        page.set_viewport_size({"width": 400, "height": 400})
+        page.goto(f"{catalogue_site}/?q=file")
+        first = page.locator(".examples > li").first
+        expect(first).not_to_be_in_viewport()
+        page.get_by_role("link", name="6 uses in 6 sentences").click()
+        expect(first).to_be_in_viewport()
+        expect(first.locator(".source")).to_have_text(["de/app.po:5", "de/app.po:5", "fr/app.po:6"])
+
+    def test_an_alignment_shows_whole_words(self, page, odd_site):
+        page.set_viewport_size({"width": 340, "height": 700})
+        page.goto(f"{odd_site}/row/9")
+        word = page.locator(".alignment li", has_text="Donau")
+        assert word.evaluate("word => word.scrollWidth <= word.clientWidth")
+        page.goto(f"{odd_site}/row/6")
+        expect(page.locator(".alignment li").nth(1)).to_have_text("don't")
 
     def test_pasted_text_without_a_concordance(self, page, example_table):
         text = "The ducks sleep on the bank of the river.\n<b>Money</b>"
@@ -316,6 +392,14 @@ class TestBrowser:
             candidate = page.locator(".candidates:popover-open li").first
             expect(candidate).to_contain_text("dinero")
             expect(candidate.locator(".gloss")).not_to_be_empty()
+            page.goto(f"{url}/tag?text=Break+the+line+and+run+the+set,+or+take+a+good+look")
+            for width in 800, 340:
+                page.set_viewport_size({"width": width, "height": 480})
+                for word in page.locator(".tagged button").all()[::2]:
+                    word.click()
+                    expect(page.locator(":popover-open")).to_be_in_viewport(ratio=0.99)
+                    page.keyboard.press("Escape")
+            crawl(url, ["/tag?text=Das+Krankenhausbett&lang=de", "/?q=state"], 25)
             assert fetch(f"{url}/download.csv", q="money")[2].startswith(b"\xef\xbb\xbfen,")
             assert fetch(f"{url}/")[0] == fetch(f"{url}/row/2", q="dinero")[0] == 200
 
@@ -329,7 +413,7 @@ class TestBrowser:
         assert MARKUP in page.locator(".examples p[lang=en]").all_inner_texts()
         expect(page.locator(".source").first).to_have_text("<b>.jsonl:1")
         expect(page.locator(".examples p[lang=ar]", has_text="PDF")).to_have_css("direction", "rtl")
-        for path in "/row/7?q=", "/?q=", "/?q=door&lang=", "/tag?text=":
+        for path in "/row/7?q=", "/row/9?q=", "/?q=", "/?q=door&lang=", "/tag?text=":
             page.goto(odd_site + path + urlencode({"": f'"></textarea>{MARKUP}'})[1:])
             expect(page.locator("main img, script")).to_have_count(0)
 

@@ -1,19 +1,46 @@
 """What a shard keeps only for the concordance to show."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.tally import scramble
+from spacy_polysynset.building.shards.repeats import SeenPairs
 from spacy_polysynset.building.shards.shard import Shard
 from spacy_polysynset.building.shards.tokenising import Tokenised
 from spacy_polysynset.concordance.storage import pack, unpack
 from spacy_polysynset.corpus.rows import Row
 
 
+class Wordings:
+    """To the build, "Open %s" repeats "Open". To whoever looks for it, it is another string."""
+
+    def __init__(self, pivot: str) -> None:
+        self._pivot = pivot
+        self._seen: dict[str, SeenPairs] = defaultdict(SeenPairs)
+
+    def admit(
+        self, rows: list[Row], repeated: Mapping[str, np.ndarray], kept: Mapping[str, np.ndarray]
+    ) -> np.ndarray:
+        """Mark the rows that have a pair of texts that no earlier row has letter for letter."""
+        sources, is_new = _hashes(rows, self._pivot), np.zeros(len(rows), bool)
+        for language, is_repeat in repeated.items():
+            present = is_repeat | kept.get(language, False)
+            pairs = scramble(sources[present], _hashes(rows, language)[present])
+            is_new[present] |= self._seen[language].admit(pairs)
+        return is_new
+
+
+def _hashes(rows: list[Row], language: str) -> np.ndarray:
+    texts = [row.written.get(language) or row.texts.get(language) for row in rows]
+    return np.fromiter(map(hash, texts), np.int64).view(np.uint64)
+
+
 class Shown(NamedTuple):
-    """One language of a shard's rows."""
+    """One language of a shard's rows, and of the rows among them that are only new wordings."""
 
     # Indices in `ShardedCorpus.files`.
     files: np.ndarray
@@ -21,7 +48,7 @@ class Shown(NamedTuple):
     # The texts that had markup, as they were written, in UTF-8.
     written_lengths: np.ndarray
     written: np.ndarray
-    # The sentences that the build leaves out, as an earlier row has them with the same pivot.
+    # The sentences that the build leaves out, as they repeat an earlier pair.
     repeat_lengths: np.ndarray
     repeat_forms: np.ndarray
     repeat_spaces: np.ndarray
@@ -54,11 +81,29 @@ class Shown(NamedTuple):
             repeat_spaces=text.spaces[wanted].astype(np.uint8),
         )
 
-    def save(self, shard: Shard, language: str) -> None:
-        shard.save(f"shown.{language}", packed=np.frombuffer(pack(self), np.uint8))
-
     @classmethod
     def load(cls, shard: Shard, language: str) -> "Shown | None":
         if not shard.holds(f"shown.{language}"):
             return None
         return cls(*unpack(shard.load(f"shown.{language}", "packed")[0].tobytes()))
+
+
+def save_shown(
+    shard: Shard,
+    rows: list[Row],
+    sides: Mapping[str, Tokenised],
+    is_kept: np.ndarray,
+    repeated: Mapping[str, np.ndarray],
+    is_new_wording: np.ndarray,
+    files: dict[str, int],
+) -> None:
+    """`rows` are the batch that the shard was made from, and the arrays mark some of them."""
+    is_shown = is_kept | is_new_wording
+    numbers = np.flatnonzero(is_shown)
+    rows = [rows[number] for number in numbers.tolist()]
+    for language, side in sides.items():
+        # The pivot's sentence is a repeat where all of its pairs are.
+        is_repeat = is_shown & repeated.get(language, ~is_kept)
+        if language in shard.languages or is_repeat.any():
+            packed = pack(Shown.of(rows, numbers, language, side, is_repeat, files))
+            shard.save(f"shown.{language}", packed=np.frombuffer(packed, np.uint8))

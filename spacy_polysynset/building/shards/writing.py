@@ -15,7 +15,7 @@ from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.building.settings import CorpusSettings
 from spacy_polysynset.building.shards.repeats import SeenPairs
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, sentence_starts, separated
-from spacy_polysynset.building.shards.shown import Shown
+from spacy_polysynset.building.shards.shown import Wordings, save_shown
 from spacy_polysynset.building.shards.tokenising import RowTokenizer, Tokenised
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.corpus.tokens import unescape
@@ -95,6 +95,7 @@ class _ShardWriter:
         self.max_length = max_length
         self.texts = texts
         self.seen: dict[str, SeenPairs] = defaultdict(SeenPairs)
+        self.wordings = Wordings(pivot)
         self.lemma_votes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.files: dict[str, int] = {}
         self.shards: list[Shard] = []
@@ -123,13 +124,13 @@ class _ShardWriter:
         too_long = sum(side.too_long for side in sides.values())
         self.skipped[f"sentences of over {self.max_length} tokens"] += too_long
         kept, repeated = self._new_pairs(sides)
+        is_new_wording = self.wordings.admit(rows, repeated, kept)
         if not kept:
             return
         kept = {self.pivot: np.logical_or.reduce(list(kept.values())), **kept}
         numbers = np.flatnonzero(kept[self.pivot])
-        rows = [rows[number] for number in numbers]
         number = len(self.shards)
-        shard = Shard(self.folder / f"{number:06}", number, corpus.name, len(rows), list(kept))
+        shard = Shard(self.folder / f"{number:06}", number, corpus.name, len(numbers), list(kept))
         for language, keep in kept.items():
             sentences, spaces, is_private, *_ = sides[language]
             wanted = keep.repeat(sentences.lengths)
@@ -142,11 +143,8 @@ class _ShardWriter:
             )
             marks = separated(sentences, is_private & wanted)
             self.skipped[_PRIVATE] += int((marks[1:] & ~marks[:-1]).sum())
-        for language, side in sides.items():
-            is_repeat = kept[self.pivot] & repeated.get(language, False)
-            if language in kept or is_repeat.any():
-                Shown.of(rows, numbers, language, side, is_repeat, self.files).save(shard, language)
-        self._keep_analyses(rows, shard)
+        save_shown(shard, rows, sides, kept[self.pivot], repeated, is_new_wording, self.files)
+        self._keep_analyses([rows[number] for number in numbers], shard)
         self.shards.append(shard)
 
     def _new_pairs(self, sides: dict[str, Tokenised]) -> tuple[dict[str, np.ndarray], ...]:
