@@ -25,7 +25,7 @@ MAY_IMPORT = {
     "sentences": {"table"},
     "corpus": {"sentences"},
     "align": {"corpus"},
-    "concordance": {"table"},
+    "concordance": {"corpus", "table"},
     "building": {"corpus", "align", "table", "tagging", "concordance"},
     "file_tagging": {"corpus", "table", "component"},
     "export": {"table", "concordance"},
