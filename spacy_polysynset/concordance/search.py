@@ -8,13 +8,9 @@ from typing import Any, Self
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance.concordance import Concordance, stored_members
 from spacy_polysynset.concordance.hits import Hits, Uses, merged
+from spacy_polysynset.concordance.interpreting import Interpretation
 from spacy_polysynset.concordance.readings import (
     Reading,
-    likeliest_first,
-    read_as_cut,
-    read_member,
-    read_query,
-    wordings,
 )
 from spacy_polysynset.concordance.rows import Example
 from spacy_polysynset.concordance.senses import Lemma, Sense, described, lemmas_of
@@ -27,8 +23,6 @@ from spacy_polysynset.table.scripts import fitting_script
 MAX_QUERY_LENGTH = 200
 _RELATED_PHRASES = 8
 _FITTING_WORDS = 24
-# In the preferred language, a word without a sense that is this much rarer is only quoted.
-_QUOTED = 20
 # A word that is rarer than this may be a slip, in the query and in the corpus alike.
 _RARE = 3
 
@@ -118,90 +112,28 @@ class Search:
         self.sense, self.translation = sense, translation
         self._chosen_languages = label_languages
         self.label_languages = label_languages or source.table.label_languages
-        self._prefer = prefer
-        self._readings: dict[tuple[str, str, bool], list[Reading]] = {}
-        self._wording = self._first_found(wordings(query))
+        self._interpretation = Interpretation(
+            query, language, prefer, source.table, source.concordance, source.vocabulary
+        )
         # Those of `readings` that are known without unpacking the unlikely languages.
-        self.likely_readings = self._read_where_likely(self._wording)
-        fitting = [
+        self.likely_readings = self._interpretation.likely
+        fitting = (
             found
             for found in (self.readings if sense and not language else self.likely_readings)
             if reading in (None, found.text)
             and (not sense or sense in _ids(self._lemmas_of(found)))
-        ]
-        if sense and not fitting:
-            fitting = self._as_member_of(sense)
-        self.reading = fitting[0] if fitting else None
-        self.lemmas = self._lemmas_of(fitting[0]) if fitting else []
-
-    def _first_found(self, texts: list[str]) -> str:
-        def is_found(text: str) -> bool:
-            return any(reading.is_found for reading in self._read_where_likely(text))
-
-        return next(filter(is_found, texts), texts[0])
-
-    def _as_member_of(self, sense: str) -> list[Reading]:
-        """A member's name may read as something else, or as nothing, when it is typed."""
-        table = self._table
-        languages = [self.language] if self.language else table.languages
-        for part in map(table.part, languages) if sense in table else ():
-            for member in part.by_synset[table.numbers[sense]].tolist():
-                if part.name(member).split() == self.query.split():
-                    vocabulary = self._source.vocabulary(part.language)
-                    return [read_member(member, vocabulary, self._concordance)]
-        raise MissingSenseError(f"{self.query!r} has no sense {sense!r} in this table.")
-
-    def _read(self, text: str, languages: Sequence[str]) -> list[Reading]:
-        """Try harder only if no language has the query as it is."""
-        for is_retry in False, True:
-            found = [r for language in languages for r in self._read_in(text, language, is_retry)]
-            if any(reading.is_found for reading in found):
-                break
-        found = likeliest_first(found, by_count=not self._table.is_general)
-        most = max((reading.count for reading in found), default=0)
-
-        def is_preferred(reading: Reading) -> bool:
-            is_own = reading.lemmas or reading.count * _QUOTED >= most
-            return reading.language == self._prefer and bool(is_own)
-
-        return sorted(found, key=is_preferred, reverse=True)
-
-    def _read_in(self, text: str, language: str, is_retry: bool) -> list[Reading]:
-        if (key := (text, language, is_retry)) not in self._readings:
-            vocabulary, concordance = self._source.vocabulary(language), self._concordance
-            if not concordance or not vocabulary.has_sentences:
-                found = read_query(text, vocabulary, None, guess=is_retry)
-            elif is_retry:
-                found = read_as_cut(text, vocabulary, concordance)
-                found = found or self._read_in(text, language, False)
-            else:
-                # The sentences may show that a guess is right.
-                found = read_query(text, vocabulary, concordance)
-            self._readings[key] = found
-        return self._readings[key]
-
-    def _read_where_likely(self, text: str) -> list[Reading]:
-        """Try the corpus's languages, then all that are written like the query, then the rest."""
-        if self.language:
-            return self._read(text, [self.language])
-        table = self._table
-        fitting = fitting_script(text, table.languages)
-        if not table.is_general:
-            first = [*table.corpus_languages, self._prefer]
-            found = self._read(text, [name for name in fitting if name in first])
-            if any(reading.count and not reading.is_guess for reading in found):
-                return found
-        found = self._read(text, fitting)
-        return (
-            found if any(r.is_known for r in found) else self._read(text, table.languages) or found
         )
+        self.reading = next(fitting, None)
+        if sense and not self.reading and sense in self._table:
+            self.reading = self._interpretation.as_member_of(self._table.numbers[sense])
+        if sense and not self.reading:
+            raise MissingSenseError(f"{query!r} has no sense {sense!r} in this table.")
+        self.lemmas = self._lemmas_of(self.reading) if self.reading else []
 
-    @cached_property
+    @property
     def readings(self) -> list[Reading]:
         """The ways to read the query in every language, the likeliest first."""
-        found = self._read(self._wording, self._table.languages)
-        likely = self.likely_readings
-        return list(dict.fromkeys([*found, *likely] if self.language else [*likely, *found]))
+        return self._interpretation.everywhere
 
     def _lemmas_of(self, reading: Reading) -> list[Lemma]:
         return lemmas_of(self._table.part(reading.language), reading.lemmas)
@@ -272,7 +204,7 @@ class Search:
         reading = self.reading
         if reading and not reading.is_guess and (reading.count >= _RARE or reading.lemmas):
             return []
-        return [] if "*" in self._wording else near_matches(*self._to_suggest_from)
+        return [] if "*" in self._interpretation.wording else near_matches(*self._to_suggest_from)
 
     @cached_property
     def single_words(self) -> list[dict[str, Any]]:
@@ -283,11 +215,11 @@ class Search:
     @property
     def _to_suggest_from(self) -> tuple[str, list[Vocabulary], Concordance | None]:
         """Where there are sentences, only what they have is worth suggesting."""
-        concordance = self._concordance
+        concordance, wording = self._concordance, self._interpretation.wording
         every = concordance.languages if concordance else self._table.languages
         is_chosen = self.language in every
-        languages = [str(self.language)] if is_chosen else fitting_script(self._wording, every)
-        return self._wording, list(map(self._source.vocabulary, languages)), concordance
+        languages = [str(self.language)] if is_chosen else fitting_script(wording, every)
+        return wording, list(map(self._source.vocabulary, languages)), concordance
 
     @cached_property
     def hits(self) -> Hits:
