@@ -19,9 +19,10 @@ _NEAR_SHIFTS, _SUGGESTED = (1, -1, 2, -2, 3, -3), 2
 _CERTAIN, _LIKELY = 8, 4
 # What a pair of lines must show, in log-odds, to pass without a closer look.
 _PLAINLY_IN_STEP = 0.1
+_LAST_LINES = 2000
 # A length is compared with this many around it, since a corpus may be sorted.
 _NEIGHBOURS = 21
-_CORRELATION, _OUTLIERS = 0.8, 0.1
+_CORRELATION, _OUTLIERS, _LEAST_SPREAD = 0.8, 0.1, 0.06
 # Each mark, and the share of translations that keep it or its absence for a reason.
 _MARKS = {re.compile("[?？؟;]"): 0.8, re.compile(r"\d"): 0.7, re.compile("[,，、،]"): 0.4}
 # The same for opening as the last line did, which tells where lines are sorted.
@@ -52,6 +53,11 @@ def first_out_of_step(
     doubtful = _best_stretch(doubt + _PLAINLY_IN_STEP)
     if not (surplus or matters(doubtful, least / 2)):
         return None
+    # Where lengths show nothing, as in sorted text, the last lines show whether it has slipped.
+    if not surplus and doubtful.stop - doubtful.start > max(_LAST_LINES, 0.9 * len(first)):
+        last = first[-_LAST_LINES:], second[-_LAST_LINES:]
+        if first_out_of_step(*last, ends, _LAST_LINES) is None:
+            return None
     # A repeated pair is no new evidence.
     places = {pair: place for place, pair in enumerate(zip(first, second, strict=True))}
     is_new = np.bincount(list(places.values()), minlength=len(first)) > 0
@@ -72,8 +78,9 @@ class _Side:
         self.filled = self.sizes > 0
         logs = np.log(self.sizes.clip(1))
         self.residuals = (logs - self._local_mean(logs)) * self.filled
-        # As standard scores. Lines of nearly one length tell nothing, and stay near 0.
-        self.lengths = self.residuals / np.sqrt(self._local_mean(self.residuals**2) + 0.002)
+        spreads = np.sqrt(self._local_mean(self.residuals**2))
+        # As standard scores; or 0, which tells nothing, among lines of nearly one length.
+        self.lengths = self.residuals / spreads.clip(_LEAST_SPREAD) * (spreads > _LEAST_SPREAD)
 
     def _local_mean(self, values: np.ndarray) -> np.ndarray:
         sums, counts = (
