@@ -33,7 +33,9 @@ def find_paragraphs(lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         if not line:
             continue
-        goes_on = has_capitals and following[:1].islower() and _is_unfinished(line)
+        # Within a wrapped paragraph, a line without an end is no heading.
+        within = (width and pieces) or (has_capitals and following[:1].islower())
+        goes_on = within and _is_unfinished(line)
         if following and (goes_on or (width and _is_full(line, following, width))):
             pieces.append(hyphens.before(line, following))
         else:

@@ -67,9 +67,8 @@ class Side:
     @cached_property
     def shares(self) -> np.ndarray:
         """Each word's share of the text."""
-        return np.bincount(self.sentences.values, minlength=len(self.words)) / (
-            len(self.sentences.values) + _UNSEEN_WORDS
-        )
+        counts = np.bincount(self.sentences.values, minlength=len(self.words))
+        return counts / (counts.sum() + _UNSEEN_WORDS)
 
     def text(self, start: int, end: int, scale: float) -> Text:
         """Return these sentences, with their lengths times `scale`."""

@@ -57,6 +57,16 @@ def test_wrapped_chinese_is_joined_without_spaces():
     assert texts("\n".join(textwrap.wrap("".join(sentences), 15)), "zh") == sentences
 
 
+def test_a_short_line_within_wrapped_text_ends_no_sentence():
+    lines = [
+        "委员会在一个寒冷的早晨开会讨论",
+        "新桥的事情，她两次测量了这条河",
+        "发现它在",
+        "2017 年比地图上宽。",
+    ]
+    assert texts("\n".join(lines), "zh") == ["".join(lines)]
+
+
 def test_lines_without_marks_stay_apart():
     lines = ["Open", "Save the file as", "Close all windows and leave the program", "Print"]
     assert texts("\n".join(lines)) == lines
