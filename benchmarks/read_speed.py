@@ -17,7 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -59,6 +59,15 @@ def write_formats(folder, pairs):
         for en, de in pairs:
             yield f"# Sentence pair\n{de}\nNULL ({{ }}) " + " ({ 1 }) ".join([*en.split(), ""])
 
+    def keyed(suffix, entry, start="", end=""):
+        return [
+            text(f"{language}.{suffix}", [start, *map(entry, count(), side), end])
+            for language, side in zip(("en", "de"), zip(*pairs, strict=True), strict=True)
+        ]
+
+    def android(number, string):
+        return f'<string name="k{number}">{escape(quoted(string))}</string>'
+
     write_tmx(folder / "c.tmx", pairs)
     with (folder / "c.csv").open("w", encoding="utf-8", newline="") as out:
         csv.writer(out).writerows([("en", "de"), *pairs])
@@ -88,6 +97,10 @@ def write_formats(folder, pairs):
         "po": [text("de.po", po)],
         "tmx": [folder / "c.tmx"],
         "xliff": [text("c.xlf", xliff)],
+        "android": keyed("xml", android, "<resources>", "</resources>"),
+        "properties": keyed("properties", lambda n, string: f"k{n}={quoted(string)[1:-1]}"),
+        "strings": keyed("strings", lambda n, string: f'"k{n}" = {quoted(string)};'),
+        "messages": keyed("json", lambda n, string: f'"k{n}": {quoted(string)},', "{", "}"),
         "xlsx": [folder / "c.xlsx"],
         "giza": [text("c.A3.final", giza())],
         "conllu": [text("c.en.conllu", treebank(0)), text("c.de.conllu", treebank(1))],
@@ -105,8 +118,8 @@ def seconds_a_row(reader, *arguments, **options):
     times = []
     for _ in range(3):
         start = time.process_time()
-        count = sum(1 for _ in reader(*arguments, **options))
-        times.append((time.process_time() - start) / count)
+        rows = sum(1 for _ in reader(*arguments, **options))
+        times.append((time.process_time() - start) / rows)
     return min(times)
 
 
