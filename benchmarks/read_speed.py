@@ -38,6 +38,10 @@ def write_tmx(path, pairs, megabytes=None):
         out.write("</body></tmx>\n")
 
 
+def android_string(number, string):
+    return f'<string name="k{number}">{escape(json.dumps(string, ensure_ascii=False))}</string>'
+
+
 def write_formats(folder, pairs):
     """Write `pairs` in each format, and return each format's files."""
     import openpyxl
@@ -64,9 +68,6 @@ def write_formats(folder, pairs):
             text(f"{language}.{suffix}", [start, *map(entry, count(), side), end])
             for language, side in zip(("en", "de"), zip(*pairs, strict=True), strict=True)
         ]
-
-    def android(number, string):
-        return f'<string name="k{number}">{escape(quoted(string))}</string>'
 
     write_tmx(folder / "c.tmx", pairs)
     with (folder / "c.csv").open("w", encoding="utf-8", newline="") as out:
@@ -97,7 +98,7 @@ def write_formats(folder, pairs):
         "po": [text("de.po", po)],
         "tmx": [folder / "c.tmx"],
         "xliff": [text("c.xlf", xliff)],
-        "android": keyed("xml", android, "<resources>", "</resources>"),
+        "android": keyed("xml", android_string, "<resources>", "</resources>"),
         "properties": keyed("properties", lambda n, string: f"k{n}={quoted(string)[1:-1]}"),
         "strings": keyed("strings", lambda n, string: f'"k{n}" = {quoted(string)};'),
         "messages": keyed("json", lambda n, string: f'"k{n}": {quoted(string)},', "{", "}"),

@@ -191,6 +191,7 @@ def test_apple_syntax_and_compiled_files(project):
     files = {
         "en.lproj/a.strings": english,
         "de.lproj/a.strings": plistlib.dumps(german, fmt=plistlib.FMT_BINARY),
+        "pseudo.lproj/a.strings": '"extra" = "Ëxtrà"; "Same" = "Sàmë";',
         "fr.lproj/a.strings": '"Same" = "M\\U00eame";',
     }
     assert project(files, "utf-16")[0] == [

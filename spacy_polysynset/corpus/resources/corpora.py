@@ -24,7 +24,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 class Resources:
-    """Sorts the resource files out of some files, given with their formats, and pairs them."""
+    """Makes corpora of the resource files among `files`, which maps each file to its format."""
 
     def __init__(self, files: Mapping[InputFile, str | None], options: ReadOptions) -> None:
         self.options = options
@@ -41,7 +41,10 @@ class Resources:
         self.other_files = [file for file in files if file not in claimed]
         groups = defaultdict(list)
         for bundle in bundles:
-            if languages := self._languages(bundle):
+            given, languages = bundle.all_files, self._languages(bundle)
+            used = bundle.all_files if len(languages) > 1 else []
+            self._pass_over([file for file in given if file not in used])
+            if used:
                 groups[bundle.family.kind, languages[0]].append((bundle, languages))
         if not options.source_lang and is_not_english(list(self._assumed)):
             raise _not_english(Counter(self._assumed.values()).most_common(1)[0][0])
@@ -49,12 +52,12 @@ class Resources:
 
     def _languages(self, bundle: Bundle) -> list[str]:
         """Return a bundle's languages, the source first, and drop the files that add nothing."""
-        source, files = bundle.source, bundle.all_files
+        source = bundle.source
         if list(bundle.files) in ([None], [source]):
-            if files[0].named:
+            if bundle.all_files[0].named:
                 # A fault in the file says more than that it has no translation.
                 bundle.sides(self.options.encoding, (), Counter())
-            return self._pass_over(files)
+            return [source]
         sides, assumed = self._sides(bundle, Counter())
         for message, file in islice(assumed.values(), _SAMPLE_MESSAGES):
             self._assumed[message.text] = file
@@ -65,22 +68,17 @@ class Resources:
         for language, side in sides.items():
             if language != source and not any(side[k].message.text for k in side.keys() & shared):
                 del bundle.files[language]
-        languages = [source] * (source in sides) + [k for k in bundle.files if k and k != source]
-        if len(languages) < 2:
-            return self._pass_over(files)
-        self._pass_over([file for file in files if file not in bundle.all_files])
-        return languages
+        return [source] * (source in sides) + [k for k in bundle.files if k and k != source]
 
-    def _pass_over(self, files: list[InputFile]) -> list[str]:
+    def _pass_over(self, files: list[InputFile]) -> None:
         for file in files:
             self.passed_over[f"files with no message in two languages (*.{file.suffix})"] += 1
             self.doubts.append(
                 UnknownLayoutError(
                     f"{file}: found no file in another language with the same keys. Give the "
-                    "folder that holds all the languages, or name the files' with --langs."
+                    "folder that holds all the languages, or the files' languages with --langs."
                 )
             )
-        return []
 
     def _sides(self, bundle: Bundle, skipped: Counter[str]) -> tuple[dict[str, Side], Side]:
         """Return each language's messages, and those of the source whose language is assumed."""
@@ -108,8 +106,8 @@ class Resources:
         bundles = [bundle for bundle, _ in group]
         languages = list(dict.fromkeys(language for _, own in group for language in own))
         files = [file.path for bundle in bundles for file in bundle.all_files]
-        places = [b.family.folder / (b.family.name * (b.family.kind != "android")) for b in bundles]
-        name = Path(os.path.commonpath(places)).name or "messages"
+        shared = os.path.commonpath([b.family.folder / b.family.name for b in bundles])
+        name = Path(shared).name or "messages"
         is_source = base_language(languages[0]) == base_language(bundles[0].default)
         return Corpus(name, files, languages, read, languages[0] if is_source else None)
 

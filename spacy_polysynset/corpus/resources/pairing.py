@@ -14,9 +14,9 @@ from spacy_polysynset.corpus.rows import UNTRANSLATED, Row
 _HINTS = Hints(sigils="{$")
 # Numbers, colours, switches, addresses, paths and names in code.
 _NOT_TEXT = re.compile(
-    r"true|false|null|#[\da-fA-F]+|\S+://\S+|[\w./:@-]*\w[._]\w[\w./:@-]*\w", re.A
+    r"true|false|null|#[\da-fA-F]+|[\w:+]+://\S+|(?=.*\w[._]\w)[\w./:@-]*\w", re.ASCII
 )
-_STAND_IN = re.compile(r"__(?:STRING_)?NOT_TRANSLATED__")
+_STAND_INS = "__STRING_NOT_TRANSLATED__", "__NOT_TRANSLATED__"
 _PLURAL_FORM = re.compile(r"(.+[._])(zero|one|two|few|many|other|plural|[0-5])")
 # A language that lacks the general form has its last one instead. i18next once numbered them.
 _GENERAL_FORMS = {"other": ("many", "few"), "plural": tuple("543210")}
@@ -116,5 +116,5 @@ def _translation_flaw(message: Message, original: str, is_variety: bool) -> str 
     if text == original:
         is_filler = " " in text and not is_variety
     else:
-        is_filler = not text or bool(_STAND_IN.fullmatch(text)) or text == ".".join(message.key)
+        is_filler = text in ("", *_STAND_INS, ".".join(message.key).lstrip("."))
     return message.flaw or (UNTRANSLATED if is_filler else None)

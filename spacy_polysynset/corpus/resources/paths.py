@@ -108,8 +108,10 @@ def _readings(file: InputFile, kind: str) -> Iterator[Place]:
             # A folder's strings may be spread over its files in any way.
             yield Place(Family(kind, folder.parent, values["network"] + values["rest"]), language)
             return
-    if folder.suffix == ".lproj":
-        yield Place(Family(kind, folder.parent, stem), parse_language(folder.stem))
+    if folder.suffix == ".lproj" and (
+        (named := parse_language(folder.stem)) or folder.stem == "Base"
+    ):
+        yield Place(Family(kind, folder.parent, stem), named)
         return
     yield Place(Family(kind, folder, stem), None)
     in_name = list(_languages_in_name(stem))
