@@ -1,5 +1,6 @@
 """`polysynset serve`: the concordancer."""
 
+import gc
 import socket
 from ipaddress import ip_address
 from pathlib import Path
@@ -56,6 +57,8 @@ def serve(
             h11_max_incomplete_event_size=_MAX_REQUEST_BYTES,
             timeout_graceful_shutdown=2,
         )
+        # Or now and then a search would wait while Python looks through the whole table for cycles.
+        gc.freeze()
         if not is_local:
             stderr.print("There is no password: whoever can reach this port can read everything.")
         stderr.print(f"Serving at http://{name}:{port}/ (Ctrl+C stops it)")

@@ -3,45 +3,50 @@
 Tokenisers cut "--full-time" and Japanese in ways of their own, and a search loads none of them.
 """
 
-from functools import cache
-
-import numpy as np
-
 from spacy_polysynset.concordance.concordance import Concordance
 from spacy_polysynset.concordance.spellings import plain
-from spacy_polysynset.concordance.vocabulary import Match, Vocabulary, search_key
+from spacy_polysynset.concordance.vocabulary import Match, Vocabulary, is_one_word, search_key
+
+# By its start, each known word of a text: its end, and what it may be. Punctuation is nothing.
+_Pieces = dict[int, list[tuple[int, list[int]]]]
 
 
 def cut_as_in_corpus(
     chunks: list[str], vocabulary: Vocabulary, concordance: Concordance
 ) -> list[Match]:
     """Return known words that spell the chunks and follow each other in some row; or none."""
-    text = plain(" ".join(map(search_key, chunks)))
-
-    @cache
-    def occurrences(*terms: int) -> np.ndarray:
-        hits = concordance.find(vocabulary.part.language, [terms])
-        return (hits.rows.astype(np.int64) << 32) + hits.places
-
-    # The cuts that lead on to the end of the text, found backwards, so that no other is searched.
-    onward: dict[int, list[tuple[int, list[int]]]] = {len(text): []}
-    for start in reversed(range(len(text))):
-        if pieces := [piece for piece in vocabulary.pieces_at(text, start) if piece[0] in onward]:
-            onward[start] = pieces
-
-    # Each has where it has got to, its words, and where the next word would have to occur.
-    paths: list[tuple[int, list[Match], np.ndarray | None]] = [(0, [], None)]
+    keys = list(map(search_key, chunks))
+    if all(is_one_word(key.replace("'", "")) for key in keys):
+        return []
+    text, pieces = plain(" ".join(keys)), _pieces(keys, vocabulary)
+    # Each has where it has got to, its words, and whether it has to be checked.
+    paths: list[tuple[int, list[Match], bool]] = [(0, [], False)]
     while paths:
-        start, matches, wanted = paths.pop()
+        start, matches, is_doubtful = paths.pop()
+        if len(matches) > 1 and (is_doubtful or start == len(text)):
+            terms = [vocabulary.distinct_terms(match.words) for match in matches]
+            if not concordance.find(vocabulary.part.language, terms):
+                continue
         if start == len(text):
             return matches
-        for end, words in onward.get(start, ()):
-            if not words:
-                paths.append((end, matches, wanted))
-                continue
-            found = occurrences(*vocabulary.distinct_terms(words))
-            if wanted is not None and len(found):
-                found = wanted[found.take(found.searchsorted(wanted), mode="clip") == wanted]
-            if len(found):
-                paths.append((end, [*matches, Match(text[start:end], words)], found + 1))
+        for end, words in pieces.get(start, ()):
+            longer = [*matches, Match(text[start:end], words)] if words else matches
+            paths.append((end, longer, len(pieces[start]) > 1))
     return []
+
+
+def _pieces(keys: list[str], vocabulary: Vocabulary) -> _Pieces:
+    """Return only those that lead on to the end of the text."""
+    text, whole, start = plain(" ".join(keys)), {}, 0
+    # Beside Chinese, even a word in Latin letters is cut up.
+    has_spaces = all(letter.lower() != letter.upper() for letter in filter(str.isalpha, text))
+    for key in map(plain, keys):
+        if has_spaces and key.isalpha():
+            whole[start] = start + len(key)
+        start += len(key) + 1
+    onward: _Pieces = {len(text): []}
+    for start in reversed(range(len(text))):
+        found = vocabulary.pieces_at(text, start)
+        if own := [(end, w) for end, w in found if end in onward and end == whole.get(start, end)]:
+            onward[start] = own
+    return onward

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from itertools import compress, count
 
 import numpy as np
 
@@ -90,8 +91,8 @@ class Marker:
             self._members[language] = self._by_first_term(language)
         members = self._members[language]
         places, terms = self._words(sentence, language)
-        for at, term in enumerate(terms):
-            for member in members.get(term, ()):
+        for at in compress(count(), map(members.__contains__, terms)):
+            for member in members[terms[at]]:
                 if terms[at : at + len(member)] == member:
                     yield range(places[at], places[at + len(member) - 1] + 1)
 

@@ -7,10 +7,11 @@ memory. A segment is cut into blocks of whole keys: many rare ones, or a single 
 import struct
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
+from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset.concordance.storage import Store, pack, unpack
 from spacy_polysynset.errors import TableError
 
@@ -55,17 +56,19 @@ class Segment:
 
     def __init__(self, store: Store, name: str, number: int) -> None:
         self._store, self._place = store, (name, number)
-        self._keys: list[int] = []
+        self._keys: Sequence[int] = ()
+        # No key from this one to the last of `_keys` is in another block.
+        self._lowest = 0
 
     def read(self, key: int) -> list[np.ndarray]:
         """Return a key's rows, places and further columns; [] if it is not there."""
         try:
-            if not self._keys or not self._keys[0] <= key <= self._keys[-1]:
+            if not self._keys or not self._lowest <= key <= self._keys[-1]:
                 self._load(key)
             at = bisect_left(self._keys, key)
-            if self._keys[at : at + 1] != [key]:
+            if at == len(self._keys) or self._keys[at] != key:
                 return []
-            own = slice(*self._offsets[at : at + 2])
+            own = slice(self._offsets[at], self._offsets[at + 1])
             gaps, *details = [column[own] for column in self._body]
             rows = gaps.astype(np.uint32)
             rows[0] = self._first_rows[at]
@@ -84,4 +87,6 @@ class Segment:
         )
         if found:
             keys, sizes, self._first_rows, *self._body = unpack(found[0])
-            self._keys, self._offsets = keys.tolist(), [0, *accumulate(sizes.tolist())]
+            self._lowest = min(key, keys.item(0))
+            # These are searched as quickly as lists, and take far less time to make.
+            self._keys, self._offsets = keys.astype(np.int64).data, offsets_of(sizes).data

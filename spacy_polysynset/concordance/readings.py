@@ -15,7 +15,6 @@ from spacy_polysynset.concordance.vocabulary import (
     Vocabulary,
     is_one_word,
     is_punctuation,
-    search_key,
 )
 from spacy_polysynset.table.language import LanguagePart
 
@@ -27,6 +26,8 @@ _OTHER_CASE_SHARE = 0.1
 _PIVOT_PREFERENCE = 2.5
 _MAY_BE_MARKUP = re.compile(r"[<%{&_$\\~\[]|(?<!\S):\w")
 _ROWS_SAMPLED = 10
+# A phrase that has more unknown words is in another language.
+_MAX_GUESSES = 3
 _CAPITALISES_NOUNS = {"de", "lb"}
 
 
@@ -101,13 +102,8 @@ def read_query(
 
 
 def read_as_cut(query: str, vocabulary: Vocabulary, concordance: Concordance) -> list[Reading]:
-    """Read a phrase as the corpus has it cut. That is slower, and plain words have no need."""
-    chunks = chunks_of(query)
-    keys = list(map(search_key, chunks))
-    is_plain = all(map(is_one_word, keys)) and (len(keys) < 2 or all(map(vocabulary.has, keys)))
-    if is_plain or "*" in query:
-        return []
-    matches = cut_as_in_corpus(chunks, vocabulary, concordance)
+    """Read a phrase as the corpus has it cut, which is slower."""
+    matches = [] if "*" in query else cut_as_in_corpus(chunks_of(query), vocabulary, concordance)
     return _readings(vocabulary, matches, query, concordance)
 
 
@@ -125,11 +121,13 @@ def likeliest_first(readings: Iterable[Reading], by_count: bool) -> list[Reading
 
 
 def _matches(query: str, vocabulary: Vocabulary, apart: bool, guess: bool) -> list[Match]:
-    matches = []
+    matches, guesses = [], 0
     for chunk in chunks_of(query):
-        if not (found := vocabulary.read(chunk, apart=apart, guess=guess)):
+        found = vocabulary.read(chunk, apart=apart, guess=guess and guesses < _MAX_GUESSES)
+        if not found:
             return []
         matches += found
+        guesses += found[0].is_guess
     return matches
 
 

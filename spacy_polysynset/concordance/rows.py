@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
+from operator import add, getitem
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class Columns(NamedTuple):
 
     def cut(self, rows: slice, tokens: slice, links: slice, written: slice) -> "Columns":
         cuts = rows, tokens, tokens, tokens, rows, links, links, rows, rows, rows, written
-        return Columns(*[column[cut] for column, cut in zip(self, cuts, strict=True)])
+        return Columns._make(map(getitem, self, cuts))
 
     @property
     def sizes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -119,7 +120,7 @@ class StoredSentence:
     def __init__(self, columns: Columns, forms: Sequence[str], files: Sequence[str]) -> None:
         self._columns = columns
         self.forms = columns.forms
-        self.tokens = [forms[form] for form in columns.forms.tolist()]
+        self.tokens = list(map(forms.__getitem__, columns.forms.tolist()))
         self.spaces: list[int] = columns.spaces.tolist()
         self.anchors: list[int] = columns.anchors.tolist()
         self.file, self.line = files[columns.files.item()], columns.lines.item()
@@ -145,20 +146,20 @@ class StoredSentence:
         """Return where each run of consecutive places is in `written`."""
         if not places:
             return []
-        spans, runs = self._token_spans(), []
+        spans, runs = self._token_spans(max(places) + 1), []
         for _, run in groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0]):
             if found := [span for _, place in run if (span := spans[place])]:
                 runs.append((found[0][0], found[-1][1]))
         return runs
 
-    def _token_spans(self) -> Sequence[tuple[int, int] | None]:
+    def _token_spans(self, count: int) -> Sequence[tuple[int, int] | None]:
         if self.written != self.text:
             # Most corpora have no markup, and its patterns take long to compile.
             from spacy_polysynset.corpus.markup.written import token_spans
 
-            return token_spans(self.tokens, self.text, self.written)
-        starts = accumulate(map(len, self._spaced), initial=0)
-        return [(at, at + len(token)) for token, at in zip(self.tokens, starts, strict=False)]
+            return token_spans(self.tokens[:count], self.text, self.written)
+        starts = list(accumulate(map(len, self._spaced[: count - 1]), initial=0))
+        return list(zip(starts, map(add, starts, map(len, self.tokens)), strict=True))
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,6 @@ _APPLICATION_ID = b"PSyn"
 _APPLICATION_ID_AT = slice(68, 72)
 SCHEMA = f"""
     PRAGMA journal_mode = OFF;
-    PRAGMA page_size = 16384;
     PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)};
     PRAGMA user_version = {FORMAT_VERSION};
     BEGIN;

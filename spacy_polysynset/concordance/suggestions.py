@@ -1,6 +1,6 @@
 """What to offer in place of a query that finds little or nothing. Every offer finds something."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -21,8 +21,14 @@ def near_matches(
 ) -> list[dict[str, str]]:
     """Return words spelled like the query, and the query with a misspelled word mended."""
     chunks, tries = chunks_of(query), []
+    unknown = [_unknown(chunks, vocabulary) for vocabulary in vocabularies]
     for number, vocabulary in enumerate(vocabularies):
-        for start, end in _doubtful(chunks, vocabulary):
+        # The query as one word, for "peut être"; then its only unknown word, unless some language
+        # knows them all.
+        stretches = [(0, len(chunks))] * bool(chunks)
+        if len(unknown[number]) == 1 and all(unknown):
+            stretches += [(at, at + 1) for at in unknown[number]]
+        for start, end in stretches:
             for edits, word in vocabulary.near(" ".join(chunks[start:end])):
                 text = " ".join([*chunks[:start], vocabulary.spelling(word), *chunks[end:]])
                 tries += [(edits, -vocabulary.frequency(word), text, number)] * bool(edits)
@@ -36,15 +42,10 @@ def near_matches(
     return list(best.values())
 
 
-def _doubtful(chunks: list[str], vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
-    """Yield the query as one word, for "peut être", and then its only unknown word."""
-    if chunks:
-        yield 0, len(chunks)
-    if len(chunks) > 1:
-        matches = enumerate(map(vocabulary.read, chunks))
-        unknown = list(islice((at for at, found in matches if all(m.is_guess for m in found)), 2))
-        if len(unknown) == 1:
-            yield unknown[0], unknown[0] + 1
+def _unknown(chunks: list[str], vocabulary: Vocabulary) -> list[int]:
+    """Return the places of a phrase's first two unknown words."""
+    matches = enumerate(map(vocabulary.read, chunks if len(chunks) > 1 else ()))
+    return list(islice((at for at, found in matches if all(m.is_guess for m in found)), 2))
 
 
 def single_words(

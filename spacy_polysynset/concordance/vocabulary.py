@@ -330,4 +330,5 @@ class Vocabulary:
 
     def warm_up(self, suggests: bool) -> None:
         self._spellings.warm_up()
-        _ = self._phrase_terms, self._total, self.part.by_synset, suggests and self._suggestible
+        _ = self._phrase_terms, self._total, self._form_counts, self.part.by_synset
+        _ = suggests and self._suggestible
