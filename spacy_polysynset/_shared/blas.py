@@ -2,7 +2,7 @@
 
 import threading
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 
 class _OneThread:
@@ -21,6 +21,13 @@ class _OneThread:
         from threadpoolctl import ThreadpoolController
 
         return ThreadpoolController().select(user_api="blas").lib_controllers
+
+    def with_new_libraries(self) -> Self:
+        """Look for libraries again, as SciPy brings a BLAS of its own."""
+        with self._lock:
+            if not self._users:
+                vars(self).pop("_libraries", None)
+        return self
 
     def __enter__(self) -> None:
         with self._lock:

@@ -107,6 +107,10 @@ class Tally:
             running.add(tally)
         return running.total()
 
+    def weighted(self, weight: float) -> "Tally":
+        """Put beside each sum its product with `weight`."""
+        return Tally(self.keys, np.outer(self.sums, [1.0, weight]))
+
     def where(self, keep: np.ndarray) -> "Tally":
         return Tally(self.keys[keep], self.sums[keep])
 

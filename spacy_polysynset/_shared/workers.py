@@ -10,6 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from spacy_polysynset._shared.blas import one_blas_thread
 from spacy_polysynset._shared.collector import collecting_rarely
 from spacy_polysynset._shared.progress import track
 from spacy_polysynset.errors import PolysynsetError
@@ -30,14 +31,11 @@ def available_cores() -> int:
 @contextmanager
 def tuned_interpreter() -> Iterator[None]:
     """Set Python up for threads that mostly run compiled code, among many lasting objects."""
-    from threadpoolctl import threadpool_limits
-
     interval = sys.getswitchinterval()
     # Such a thread needs the GIL often and briefly. By default it may wait 5 ms each time.
     sys.setswitchinterval(1e-4)
     try:
-        # The threads of BLAS would compete with ours, and their number changes its rounding.
-        with threadpool_limits(1, "blas"), collecting_rarely():
+        with one_blas_thread.with_new_libraries(), collecting_rarely():
             yield
     finally:
         sys.setswitchinterval(interval)

@@ -61,17 +61,18 @@ def guess_shard(
     """
     others = {language: Linked.load(shard, sides[language]) for language in shard.languages[1:]}
     sequence = _sequence(shard, sides[shard.languages[0]])
-    places = np.unique(np.concatenate([other.partners for other in others.values()]))
+    partners = np.concatenate([other.partners for other in others.values()])
+    places = np.bincount(partners).nonzero()[0]
     places = places[scorer.options.uses[sequence.surfaces[places]] > 0]
     parts = [_guess(scorer, *stretch) for stretch in stretches(sequence, places)]
     guesses = Guesses(*map(np.concatenate, zip(*parts, strict=True)))
     shard.save("guesses", **guesses._asdict())
-    tallies, scales = {}, [1.0, weights.get(shard.corpus, 1.0)]
+    tallies = {}
     for language, other in others.items():
         rows, _, keys = guesses.beside(other)
         links = Tally.of(keys, guesses.probability[rows].astype(np.float64))
         for name, tally in {"links": links, "uses": Tally.of(other.surfaces)}.items():
-            tallies[f"{name}/{language}"] = Tally(tally.keys, np.outer(tally.sums, scales))
+            tallies[f"{name}/{language}"] = tally.weighted(weights.get(shard.corpus, 1.0))
     return tallies
 
 
@@ -113,9 +114,8 @@ def tag_shard(
     sides: dict[str, Side],
     scorer: ConceptScorer,
     verdicts: Verdicts,
-    weights: dict[str, float],
-) -> dict[str, Tally]:
-    """Save the shard's tags. Tally each language's members, and the new concepts' contexts."""
+) -> Tally:
+    """Save the shard's tags, and sum the contexts of each new concept."""
     pivot, guesses = shard.languages[0], Guesses(*shard.load("guesses", *Guesses._fields))
     odds, found = guesses.probability.astype(np.float64), {}
     for language in shard.languages[1:]:
@@ -129,7 +129,6 @@ def tag_shard(
     rows = np.arange(len(is_best))
     found[pivot] = len(sequence.surfaces), rows, guesses.place, verdicts.units[guesses.meaning]
 
-    tallies = {}
     for language, (size, rows, places, unit) in found.items():
         kept = is_best[rows] & (unit > 0)
         concepts, units = np.zeros((2, size), np.int32)
@@ -137,8 +136,6 @@ def tag_shard(
         units[places[kept]] = unit[kept]
         synsets = verdicts.synset_of[concepts]
         shard.save(f"tags.{language}", synsets=synsets, units=units, concepts=concepts)
-        tally = Tally.of(pair_keys(units, synsets)[concepts > 0])
-        tallies[language] = Tally(tally.keys, tally.sums * weights.get(shard.corpus, 1.0))
     is_new = is_best & (verdicts.is_new[guesses.meaning])
     assert scorer.network
     contexts = [
@@ -147,4 +144,14 @@ def tag_shard(
     ]
     concepts, which = np.unique(verdicts.concepts[guesses.meaning[is_new]], return_inverse=True)
     sums = sum_rows(which, np.concatenate(contexts), len(concepts))
-    return tallies | {"contexts": Tally(concepts, sums)}
+    return Tally(concepts, sums)
+
+
+def count_tags(shard: Shard, weights: dict[str, float]) -> dict[str, Tally]:
+    """Tally each language's units with their synsets, weighted by corpus."""
+    tallies = {}
+    for language in shard.languages:
+        units, synsets = shard.load(f"tags.{language}", "units", "synsets")
+        tally = Tally.of(pair_keys(units, synsets)[synsets > 0])
+        tallies[language] = Tally(tally.keys, tally.sums * weights.get(shard.corpus, 1.0))
+    return tallies

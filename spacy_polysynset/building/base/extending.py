@@ -9,7 +9,7 @@ from spacy_polysynset._shared.archive import compressed_quickly
 from spacy_polysynset._shared.tally import Tally, pair_keys, totals_by_name
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.building.assembly import Built, plain_meta, table_meta
-from spacy_polysynset.building.base.carrying import Verdicts, guess_shard, tag_shard
+from spacy_polysynset.building.base.carrying import Verdicts, count_tags, guess_shard, tag_shard
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.base.grammar import with_grammar, without_plain_phrases
 from spacy_polysynset.building.base.members import (
@@ -49,6 +49,9 @@ from spacy_polysynset.tagging.readers.options import Options
 from spacy_polysynset.tagging.readers.scoring import ConceptScorer
 from spacy_polysynset.tagging.readers.student import Student
 
+# By language; see `stored_language`.
+_Uses = dict[str, tuple[Tally, Tally]]
+
 
 @dataclass
 class Extension:
@@ -75,8 +78,7 @@ class Extension:
                 self.drafts[language] = self._with_dictionaries(Draft.of(self.base, language))
             self.stock = self.glossary.finish(self.stock, self.drafts)
             counted = None if self.base.is_general else self.base
-            uses = {name: earlier_uses(draft, counted) for name, draft in self.drafts.items()}
-            entries = self._entries(uses, keeps_counts=counted is not None)
+            entries = self._entries(self._uses(None, counted), keeps_counts=counted is not None)
         meta = plain_meta(self.job, self.base.languages, {}, self.report)
         is_labelled = counted is None and len(self.drafts) > 1
         labels = list(self.drafts) if is_labelled else self.base.label_languages
@@ -101,8 +103,8 @@ class Extension:
                 support={language: own.support for language, own in carried.items()},
                 synset_of=self.stock.dictionary.synsets,
             )
-            counts = self._map("Tagging the corpus", tag_shard, aligned, scorer, verdicts)
-            contexts = counts["contexts"]
+            shared = aligned.corpus.shards, aligned.sides, scorer, verdicts
+            contexts = Tally.total(self.job.workers.map("Tagging the corpus", tag_shard, *shared))
             if not self.settings.revise:
                 rivals = self.drafts[pivot], self.first_new
                 self.stock, contexts = with_contrasts(self.stock, contexts, *rivals)
@@ -117,9 +119,7 @@ class Extension:
                 self.drafts[language] = word_pairs(self.drafts[language], *arguments)
             ids = name_synsets(self.stock, self.drafts, self.previous)
             self.stock = self.glossary.finish(replace(self.stock, ids=ids), self.drafts)
-            uses = {k: earlier_uses(self.drafts[k], None) for k in self.glossary.languages}
-            uses |= {language: (counts[language], own) for language, own in aligned.units.items()}
-            entries = self._entries(uses, keeps_counts=False)
+            entries = self._entries(self._uses(aligned), keeps_counts=False)
         dictionary = self.stock.dictionary
         members = {k: draft.meanings.member_keys(dictionary) for k, draft in self.drafts.items()}
         labels = [language for language in self.drafts if language in aligned.sides]
@@ -200,8 +200,7 @@ class Extension:
 
     def _guess(self, aligned: AlignedCorpus) -> tuple[ConceptScorer, dict[str, Tally]]:
         """Tag the pivot's side; and once more, if its links show senses that the base lacks."""
-        scorer = self._scorer(aligned.corpus.pivot)
-        guessed = self._map("Carrying senses", guess_shard, aligned, scorer)
+        scorer, guessed = self._guess_once("Carrying senses", aligned)
         if self.settings.revise:
             return scorer, guessed
         links = {language: guessed[f"links/{language}"] for language in aligned.corpus.others}
@@ -212,8 +211,7 @@ class Extension:
         if len(self.stock.ids) == size:
             return scorer, guessed
         self.report["new_synsets"] += len(self.stock.ids) - size
-        scorer = self._scorer(aligned.corpus.pivot)
-        return scorer, self._map("Carrying new senses", guess_shard, aligned, scorer)
+        return self._guess_once("Carrying new senses", aligned)
 
     def _scorer(self, language: str) -> ConceptScorer:
         draft, dictionary = self.drafts[language], self.stock.dictionary
@@ -224,13 +222,12 @@ class Extension:
         student.prior_power = CARRY.prior_power
         return ConceptScorer(options, student)
 
-    def _map(
-        self, label: str, function: Any, aligned: AlignedCorpus, *shared: Any
-    ) -> dict[str, Tally]:
-        shards, weights = aligned.corpus.shards, self.job.settings.corpus.weights
-        return totals_by_name(
-            self.job.workers.map(label, function, shards, aligned.sides, *shared, weights)
-        )
+    def _guess_once(
+        self, label: str, aligned: AlignedCorpus
+    ) -> tuple[ConceptScorer, dict[str, Tally]]:
+        scorer, weights = self._scorer(aligned.corpus.pivot), self.job.settings.corpus.weights
+        arguments = aligned.corpus.shards, aligned.sides, scorer, weights
+        return scorer, totals_by_name(self.job.workers.map(label, guess_shard, *arguments))
 
     def _carry(
         self, aligned: AlignedCorpus, tallies: dict[str, Tally], translations: Translations
@@ -276,10 +273,19 @@ class Extension:
             self.drafts[language] = replace(draft.with_only(meanings), pairs={})
         return numbers
 
-    def _entries(self, uses: dict[str, tuple[Tally, Tally]], keeps_counts: bool) -> dict[str, Any]:
-        ids, dictionary = self.stock.ids, self.stock.dictionary
+    def _uses(self, aligned: AlignedCorpus | None, counted: Table | None = None) -> _Uses:
+        """Return the corpus's counts; without one, those of a base that is `counted`."""
         if self.settings.revise:
-            uses = {k: expected_uses(draft, dictionary) for k, draft in self.drafts.items()}
+            return {k: expected_uses(own, self.stock.dictionary) for k, own in self.drafts.items()}
+        if not aligned:
+            return {k: earlier_uses(own, counted) for k, own in self.drafts.items()}
+        shards, weights = aligned.corpus.shards, self.job.settings.corpus.weights
+        tags = totals_by_name(self.job.workers.stream(count_tags, shards, weights))
+        uses = {k: earlier_uses(self.drafts[k], None) for k in self.glossary.languages}
+        return uses | {k: (tags[k], own) for k, own in aligned.units.items()}
+
+    def _entries(self, uses: _Uses, keeps_counts: bool) -> dict[str, Any]:
+        ids, dictionary = self.stock.ids, self.stock.dictionary
         languages = {
             language: stored_language(draft, dictionary, *uses.get(language, ()))
             for language, draft in self.drafts.items()

@@ -12,10 +12,9 @@ from spacy_polysynset._shared.tally import (
     find,
     key_pairs,
     pair_keys,
-    row_dots,
     shares_within,
 )
-from spacy_polysynset._shared.vectors import unit_rows
+from spacy_polysynset._shared.vectors import cosines
 from spacy_polysynset.building.base.draft import Draft, heaviest
 from spacy_polysynset.building.settings import BaseSettings
 from spacy_polysynset.table.dictionary import Dictionary
@@ -86,6 +85,23 @@ class Carried(NamedTuple):
         return Tally.of(pair_keys(self.meaning + 1, self.surface), np.c_[self.odds, self.unit])
 
 
+class _Rows(NamedTuple):
+    """A row for each pivot meaning and each word or phrase that it was guessed beside."""
+
+    meaning: np.ndarray
+    source: np.ndarray
+    concept: np.ndarray
+    surface: np.ndarray
+    guessed: np.ndarray
+    # See `_best_lemmas`.
+    unit: np.ndarray
+    fit: np.ndarray
+    has_pos: np.ndarray
+    # Numbers for the source with the surface, and for the unit with the concept.
+    pair: np.ndarray
+    member: np.ndarray
+
+
 def carry(
     links: Tally,
     pivot: Draft,
@@ -98,57 +114,79 @@ def carry(
     """`translations` has the sorted keys of the pairs of lemmas that are no noise."""
     links = links.where((links.keys >> 32 > 0) & (links.sums[:, 0] >= CARRY.min_guessed))
     meaning, surface = key_pairs(links.keys)
-    meaning -= 1
+    meaning, (guessed, weighted) = meaning - 1, links.sums.T
     source, concept = pivot.meanings.unit[meaning], pivot.meanings.concept[meaning]
     unit, fit, has_pos = _best_lemmas(draft, surface, insisted, concept, dictionary)
+    pair, member = _numbers(pair_keys(source, surface)), _numbers(pair_keys(unit, concept))
+    rows = _Rows(meaning, source, concept, surface, guessed, unit, fit, has_pos, pair, member)
 
-    guessed, weighted = links.sums.T
-    pair = np.unique(pair_keys(source, surface), return_inverse=True)[1]
-    keys, member = np.unique(pair_keys(unit, concept), return_inverse=True)
-    count, pair_count = guessed, np.bincount(pair, guessed)[pair]
-    usual = np.bincount(meaning, guessed)[meaning] / np.bincount(source, guessed)[source]
-    lift = (guessed / usual + 1) / (pair_count + 1)
-    believed = np.maximum(
-        guessed - CARRY.mistakes * pair_count * (lift < CARRY.telling_lift), 0.02 * guessed
+    share, of_concept = _shares_of_pairs(rows, draft)
+    count = share * _totals(pair, guessed)
+    of_word = _totals(member, count) / _totals(unit, count)
+    lemmas = pair_keys(pivot.lexicon.unit_of[source], draft.lexicon.unit_of[surface])
+    is_content = np.r_[draft.lexicon.is_content, np.ones(len(draft.lexicon.phrases), bool)]
+    is_found = (find(translations, lemmas) >= 0) & (share >= CARRY.pair_share)
+    is_found &= _totals(member, count) >= settings.min_new_count - 1.5
+    is_found &= (of_word >= CARRY.word_share) & is_content[unit]
+    is_sure = (fit >= CARRY.unknown_fit) | has_pos & (
+        np.minimum(of_word, of_concept) >= CARRY.sure_share
     )
+    if settings.revise:
+        is_found = _fit_for_general_use(rows, is_found & is_sure, of_concept, pivot, draft)
+    else:
+        is_found &= is_sure | _usual_in_field(rows, lemmas)
+    keep = ((_totals(member, is_found) > 0) | (fit == 1)) & (count >= CARRY.min_guessed)
+    columns = meaning, surface, unit, concept, share * _totals(pair, weighted), count / guessed
+    return Carried(*(column[keep] for column in columns))
+
+
+def _numbers(keys: np.ndarray) -> np.ndarray:
+    return np.unique(keys, return_inverse=True)[1]
+
+
+def _totals(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Give each row the sum over its group."""
+    return np.bincount(groups, values)[groups]
+
+
+def _shares_of_pairs(rows: _Rows, draft: Draft) -> tuple[np.ndarray, np.ndarray]:
+    """Divide each pair's uses among its meanings. Return each member's share of its concept too."""
+    guessed, pair_count = rows.guessed, _totals(rows.pair, rows.guessed)
+    usual = _totals(rows.meaning, guessed) / _totals(rows.source, guessed)
+    lift = (guessed / usual + 1) / (pair_count + 1)
+    mistakes = CARRY.mistakes * pair_count * (lift < CARRY.telling_lift)
+    believed = np.maximum(guessed - mistakes, 0.02 * guessed)
     # A word that the dictionaries give as one of many for a concept says less for it.
     own = draft.meanings
     listed = Tally.of(pair_keys(own.unit, own.concept), shares_within(own.concept, own.weight))
-    usualness = CARRY.least_listed + listed.get(keys)[member]
-    odds = usualness * believed**CARRY.majority * lift**CARRY.contrast * fit
+    usualness = CARRY.least_listed + listed.get(pair_keys(rows.unit, rows.concept))
+    odds, count = usualness * believed**CARRY.majority * lift**CARRY.contrast * rows.fit, guessed
     for _ in range(2):
-        member_count = np.bincount(member, count)[member]
-        of_concept = (member_count + fit) / (np.bincount(concept, count)[concept] + 3)
-        share = shares_within(pair, odds * of_concept**CARRY.usage)
+        of_concept = (_totals(rows.member, count) + rows.fit) / (_totals(rows.concept, count) + 3)
+        share = shares_within(rows.pair, odds * of_concept**CARRY.usage)
         count = share * pair_count
+    return share, of_concept
 
-    member_count = np.bincount(member, count)[member]
-    of_word = member_count / np.bincount(unit, count)[unit]
-    lemmas = pair_keys(pivot.lexicon.unit_of[source], draft.lexicon.unit_of[surface])
-    is_content = np.pad(
-        draft.lexicon.is_content, (0, len(draft.lexicon.phrases)), constant_values=True
-    )
-    is_sure = has_pos & (np.minimum(of_word, of_concept) >= CARRY.sure_share)
-    if not settings.revise:
-        same = np.unique(lemmas, return_inverse=True)[1]
-        together = np.bincount(same, guessed)[same]
-        is_usual = together >= CARRY.field_share * np.bincount(source, guessed)[source]
-        is_sure |= is_usual & (together >= CARRY.field_count)
-    is_found = (find(translations, lemmas) >= 0) & (share >= CARRY.pair_share)
-    is_found &= (member_count >= settings.min_new_count - 1.5) & (of_word >= CARRY.word_share)
-    is_found &= ((fit >= CARRY.unknown_fit) | is_sure) & is_content[unit]
-    if settings.revise:
-        unknown = np.flatnonzero(is_found & (fit == CARRY.unknown_fit))
-        is_found[unknown] = [
-            _is_own_word(draft.lexicon.spelling(word), pivot.lexicon.spelling(translated))
-            for word, translated in zip(unit[unknown], source[unknown], strict=True)
-        ]
-        is_found[unknown] &= of_concept[unknown] >= CARRY.unknown_share
-        is_found &= draft.senses.senseless[unit] <= NAME_SHARE * 2
-    keep = (np.bincount(member, is_found, len(keys))[member] > 0) | (fit == 1)
-    weight = share * np.bincount(pair, weighted)[pair]
-    columns = meaning, surface, unit, concept, weight, count / guessed
-    return Carried(*(column[keep & (count >= CARRY.min_guessed)] for column in columns))
+
+def _usual_in_field(rows: _Rows, lemmas: np.ndarray) -> np.ndarray:
+    """Mark the translations that a user's corpus keeps to. `lemmas` has each row's pair of them."""
+    together = _totals(_numbers(lemmas), rows.guessed)
+    least = CARRY.field_share * _totals(rows.source, rows.guessed)
+    return together >= least.clip(CARRY.field_count)
+
+
+def _fit_for_general_use(
+    rows: _Rows, is_found: np.ndarray, of_concept: np.ndarray, pivot: Draft, draft: Draft
+) -> np.ndarray:
+    """Of the rows found, a general table takes no grammar, and few words that no dictionary has."""
+    is_fit = is_found & (draft.senses.senseless[rows.unit] <= NAME_SHARE * 2)
+    unknown = np.flatnonzero(is_fit & (rows.fit == CARRY.unknown_fit))
+    is_fit[unknown] = [
+        _is_own_word(draft.lexicon.spelling(word), pivot.lexicon.spelling(translated))
+        for word, translated in zip(rows.unit[unknown], rows.source[unknown], strict=True)
+    ]
+    is_fit[unknown] &= of_concept[unknown] >= CARRY.unknown_share
+    return is_fit
 
 
 def _is_own_word(word: str, translated: str) -> bool:
@@ -168,7 +206,7 @@ def _best_lemmas(
 
     Return it, its fit (1 if a dictionary lists the two), and whether it has that part of speech.
     """
-    forms, own = draft.senses.inflections.completed(draft.lexicon.unit_of), draft.meanings
+    forms, own = draft.forms, draft.meanings
     rows, which, _ = expand(*forms.word.searchsorted([surface, surface + 1]))
     keys, same = np.unique(pair_keys(forms.unit[rows], concept[which]), return_inverse=True)
     unit, wanted = key_pairs(keys)
@@ -178,10 +216,8 @@ def _best_lemmas(
     pos = dictionary.pos[wanted[owners]]
     is_alike = (dictionary.pos[own.concept[known]] == pos) | (pos < 0)
     known, owners = known[is_alike], owners[is_alike]
-    directions, nearest = unit_rows(dictionary.vectors), np.zeros(len(keys))
-    np.maximum.at(
-        nearest, owners, row_dots(directions, own.concept[known], directions, wanted[owners])
-    )
+    nearest = np.zeros(len(keys))
+    np.maximum.at(nearest, owners, cosines(dictionary.vectors, own.concept[known], wanted[owners]))
     is_unknown = np.diff(offsets) == 0
     has_pos = is_unknown | (np.bincount(owners, minlength=len(keys)) > 0)
     is_near = (nearest >= CARRY.near) | (is_suggested & has_pos)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, hstack
 
 from spacy_polysynset._shared.ragged import expand
 from spacy_polysynset._shared.tally import key_pairs, pair_keys, row_dots, shares_within
-from spacy_polysynset._shared.vectors import unit_rows
+from spacy_polysynset._shared.vectors import cosines
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.table.dictionary import Dictionary, Meanings
 
@@ -37,11 +37,8 @@ def choose_leaders(
     """Return the concept whose synset each one joins. The first draft is the pivot's."""
     own, size = drafts[0].meanings, len(dictionary.keys)
     first, second = key_pairs(np.unique(_concept_pairs(own)))
-    directions, classes = (
-        unit_rows(dictionary.vectors),
-        np.unique(categories, return_inverse=True)[1],
-    )
-    nearness = row_dots(directions, first, directions, second)
+    classes = np.unique(categories, return_inverse=True)[1]
+    nearness = cosines(dictionary.vectors, first, second)
     nearness -= MERGE.other_class * (classes[first] != classes[second])
     is_near = (dictionary.pos[first] == dictionary.pos[second]) & (nearness >= MERGE.min_nearness)
     first, second, nearness = first[is_near], second[is_near], nearness[is_near]

@@ -11,7 +11,7 @@ from spacy_polysynset._shared.tally import row_dots, shares_within
 from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.building.base.draft import Draft, heaviest
 from spacy_polysynset.building.base.stock import Stock
-from spacy_polysynset.building.senses.ids import hashed_id, readable
+from spacy_polysynset.building.senses.ids import hashed_id, one_to_one, readable
 from spacy_polysynset.table import Table
 
 # How far an heir's members must overlap the old ones: in the first language, and in the others.
@@ -73,14 +73,8 @@ def _inherited(stock: Stock, drafts: Mapping[str, Draft], previous: Table) -> di
     fit = overlaps[0] * others**2 * commonness * (_UNLINKED + linked)
     uses = previous.part(shared[0]).synset_weights[old]
     is_heir &= fit >= 0.2 * _best_of(old, fit * is_heir)
-    inherited: dict[int, str] = {}
-    passed_on = set()
     order = np.flatnonzero(is_heir)[np.argsort(-(fit * uses)[is_heir], kind="stable")]
-    for number, heir in zip(old[order].tolist(), new[order].tolist(), strict=True):
-        if heir not in inherited and number not in passed_on:
-            inherited[heir] = previous.ids[number]
-            passed_on.add(number)
-    return inherited
+    return one_to_one(zip(old[order].tolist(), new[order].tolist(), strict=True), previous)
 
 
 def _namesakes(previous: Table, language: str, columns: dict[str, int]) -> csr_array:

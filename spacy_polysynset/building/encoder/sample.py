@@ -69,8 +69,7 @@ def _translated(shard: Shard, side: Side, partner: str) -> tuple[np.ndarray, np.
 
 
 def _count(shard: Shard, side: Side, partner: str, weights: dict[str, float]) -> Tally:
-    counts = Tally.of(_translated(shard, side, partner)[1])
-    return Tally(counts.keys, np.outer(counts.sums, [1, weights.get(shard.corpus, 1.0)]))
+    return Tally.of(_translated(shard, side, partner)[1]).weighted(weights.get(shard.corpus, 1.0))
 
 
 def _rate(

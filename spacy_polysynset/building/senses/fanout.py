@@ -83,8 +83,7 @@ def fan_out(shard: Shard, sides: dict[str, Side], weights: dict[str, float]) -> 
     """
 
     def count(keys: np.ndarray) -> Tally:
-        tally = Tally.of(keys)
-        return Tally(tally.keys, np.outer(tally.sums, [1.0, weights.get(shard.corpus, 1.0)]))
+        return Tally.of(keys).weighted(weights.get(shard.corpus, 1.0))
 
     pivot = sides[shard.languages[0]]
     source = pivot.lexicon.segment(pivot.words(shard))

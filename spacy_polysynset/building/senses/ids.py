@@ -110,9 +110,14 @@ def _inherited(
                 pairs = [(words, new[heir].get(lang, Counter())) for lang, words in profile.items()]
                 common = sum((before & after).total() for before, after in pairs)
                 claims.append((-common, sum(after.total() for _, after in pairs), number, heir))
+    return one_to_one((claim[-2:] for claim in sorted(claims)), previous)
+
+
+def one_to_one(claims: Iterable[tuple[int, int]], previous: Table) -> dict[int, str]:
+    """Give each heir the ID of an old synset. `claims` has old and new numbers, the best first."""
     inherited: dict[int, str] = {}
     passed_on = set()
-    for *_, number, heir in sorted(claims):
+    for number, heir in claims:
         if heir not in inherited and number not in passed_on:
             inherited[heir] = previous.ids[number]
             passed_on.add(number)
