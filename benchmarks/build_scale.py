@@ -1,13 +1,15 @@
 """Time and peak memory of `polysynset build` by rows and cores, beside fast_align's CPU time.
 
     python benchmarks/build_scale.py corpus.en corpus.fr [--rows 13000 130000] [--cores 1 2]
-        [--peer-rows 130000] [--recombined-rows 130000 1300000]
+        [--peer-rows 130000] [--base-rows 130000] [--recombined-rows 130000 1300000]
+        [--corpora examples/corpus]
 
 Each build reads the first rows of the two files as plain text and writes a table and concordance.
 CPU time and memory are summed over all its processes. fast_align gets the same rows already
 tokenised, and only its training is timed. Recombined rows join two short rows from the start of
-the files, so that the rows multiply while the vocabulary stays. Linux only. Wall times mean
-something only on an idle machine.
+the files, so that the rows multiply while the vocabulary stays. Whole `--corpora` are built as they
+are. A quick build is the median of three, and all are warm. Last come the figures that have a
+target. Linux only. Wall times mean something only on an idle machine.
 """
 
 import argparse
@@ -32,6 +34,9 @@ ROOT = Path(__file__).parent.parent
 PANELS = {"wall_seconds": "Wall seconds", "cpu_seconds": "CPU seconds", "peak_mib": "Peak MiB"}
 # Rows are recombined from those of the first so many that have at most so many words.
 POOL_ROWS, POOL_WORDS = 130_000, 22
+QUICK_SECONDS = 15
+# An installed package has its bytecode.
+ENVIRONMENT = {k: value for k, value in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 PAGE_KIB = os.sysconf("SC_PAGE_SIZE") >> 10
 
 
@@ -77,6 +82,13 @@ def wait_for(pid):
 
 
 def time_build(paths, cores, options):
+    builds = [time_once(paths, cores, options)]
+    if builds[0]["wall_seconds"] < QUICK_SECONDS:
+        builds += [time_once(paths, cores, options) for _ in range(2)]
+    return sorted(builds, key=lambda build: build["wall_seconds"])[len(builds) // 2]
+
+
+def time_once(paths, cores, options):
     """The whole command, start-up included, held to that many cores."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     if len(allowed) < cores:
@@ -87,6 +99,7 @@ def time_build(paths, cores, options):
         process = subprocess.Popen(
             [*command, "-o", f"{folder}/table", "--verbose"],
             stderr=log,
+            env=ENVIRONMENT,
             preexec_fn=lambda: os.sched_setaffinity(0, allowed),
         )
         status, cpu, peak = wait_for(process.pid)
@@ -98,7 +111,7 @@ def time_build(paths, cores, options):
     stages = messages.partition("CPU seconds: ")[2].splitlines()[0].split(", ")
     return {
         "cores": cores,
-        "wall_seconds": round(wall, 1),
+        "wall_seconds": round(wall, 2),
         "cpu_seconds": round(cpu, 1),
         "peak_mib": peak >> 10,
         "stage_cpu_seconds": {name: float(value) for name, value in map(str.split, stages)},
@@ -136,8 +149,32 @@ def measure(paths, rows, cores, with_peer, options):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             size["fast_align_cpu_seconds"] = peer = pool.submit(time_fast_align, paths).result()
         for build in size["builds"]:
-            build["cpu_over_fast_align"] = round(build["cpu_seconds"] / max(peer, 0.1), 2)
+            build["cpu_over_fast_align"] = round(build["cpu_seconds"] / max(peer, 0.1), 3)
     return size
+
+
+def targets(result):
+    """Yield a name, a figure and its target, for each target that the run has measured."""
+    for corpus in result["corpora"]:
+        if corpus["name"] == "examples/corpus":
+            yield "The example corpus, seconds", corpus["builds"][-1]["wall_seconds"], "under 3"
+    for size in result["sizes"]:
+        rows, build = size["rows"], size["builds"][-1]
+        if rows == 13_000:
+            yield "13,000 rows, seconds", build["wall_seconds"], "under 6"
+        if rows == 130_000 and (peer := size.get("fast_align_cpu_seconds")):
+            yield (
+                "130,000 rows, CPU / fast_align's",
+                build["cpu_over_fast_align"],
+                "0.15 at most",
+            )
+            if based := size.get("on_the_base"):
+                yield "The same on the base", round(based["cpu_seconds"] / peer, 3), "0.3 at most"
+        if rows > 1_300_000:
+            peak = max(each["peak_mib"] for each in size["builds"])
+            yield f"{rows:,} rows, peak GiB", round(peak / 1024, 2), "1.25 at most"
+        if rows >= 130_000 and "speed_up" in size:
+            yield f"{rows:,} rows, speed-up on {build['cores']} cores", size["speed_up"], "1.7 on 2"
 
 
 def plot(sizes, recombined, path):
@@ -182,9 +219,14 @@ def main():
         help="The sizes to build from a fixed vocabulary, on the last number of cores.",
     )
     parser.add_argument("--cores", type=int, nargs="+", default=[1, 2])
-    parser.add_argument(
-        "--peer-rows", type=int, nargs="*", help="The sizes to run fast_align on; by default, all."
-    )
+    for option, kind in [
+        ("--peer-rows", "run fast_align on"),
+        ("--base-rows", "build on the base"),
+    ]:
+        parser.add_argument(
+            option, type=int, nargs="*", default=[130_000], help=f"The sizes to {kind} too."
+        )
+    parser.add_argument("--corpora", type=Path, nargs="*", default=[ROOT / "examples" / "corpus"])
     parser.add_argument("--config", help="Settings for the builds.")
     parser.add_argument("--json", type=Path, default=ROOT / "metrics" / "scale" / "rows.json")
     parser.add_argument("--plot", type=Path, default=ROOT / "docs" / "images" / "build-scale.svg")
@@ -194,6 +236,7 @@ def main():
         "files": [file.name for file in arguments.files],
         "machine": f"{platform.machine()}, {os.cpu_count()} cores",
         "load_at_start": round(os.getloadavg()[0], 1),
+        "corpora": [],
         "sizes": [],
         "recombined": [],
     }
@@ -205,12 +248,18 @@ def main():
         arguments.json.write_text(json.dumps(result, indent=2) + "\n")
 
     with tempfile.TemporaryDirectory() as folder:
-        # Compiled code is cached after a first run, which is not counted.
-        time_build(write_head(arguments.files, 300, Path(folder))[0], 1, options)
+        # Compiled code and dictionaries are cached by a first run, which is not counted.
+        time_once(write_head(arguments.files, 300, Path(folder))[0], 1, options)
+        for corpus in arguments.corpora:
+            time_once([corpus], arguments.cores[-1], options)
+            builds = [time_build([corpus], arguments.cores[-1], options)]
+            record("corpora", {"name": "/".join(corpus.resolve().parts[-2:]), "builds": builds})
         for wanted in sorted(arguments.rows):
             paths, rows = write_head(arguments.files, wanted, Path(folder))
-            with_peer = arguments.peer_rows is None or wanted in arguments.peer_rows
-            size = measure(paths, rows, arguments.cores, with_peer, options)
+            size = measure(paths, rows, arguments.cores, wanted in arguments.peer_rows, options)
+            if wanted in arguments.base_rows:
+                based = [*options, "--base", "bundled"]
+                size["on_the_base"] = time_build(paths, arguments.cores[-1], based)
             if result["sizes"]:
                 before, now = (s["builds"][0]["cpu_seconds"] for s in (result["sizes"][-1], size))
                 size["cpu_over_previous_size"] = round(now / before, 2)
@@ -219,6 +268,8 @@ def main():
             paths = write_recombined(arguments.files, rows, Path(folder))
             record("recombined", measure(paths, rows, arguments.cores[-1:], False, options))
     plot(result["sizes"], result["recombined"], arguments.plot)
+    for name, figure, target in targets(result):
+        print(f"{name}: {figure} (target: {target})")
 
 
 if __name__ == "__main__":
