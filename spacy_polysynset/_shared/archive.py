@@ -5,7 +5,8 @@ import struct
 import threading
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -185,3 +186,16 @@ class Archive:
 
     def damaged(self, cause: object) -> TableError:
         return TableError(f"{self.origin} is damaged ({cause}). Copy or build it again.")
+
+
+def kept_archive(path: Path, fingerprint: str, compute: Callable[[], Mapping[str, Any]]) -> Archive:
+    """Return what `compute` gave under this fingerprint. It is kept at `path`, if that can be."""
+    with suppress(OSError, TableError):
+        stored = Archive.open(path)
+        stored.verify()
+        if stored["fingerprint"] == fingerprint:
+            return stored
+    content = archive_bytes({**compute(), "fingerprint": fingerprint}, compress=False)
+    with suppress(OSError), replacing(path) as scratch:
+        scratch.write_bytes(content)
+    return Archive(content, str(path))

@@ -24,7 +24,22 @@ def language_class(language: str) -> "type[Language]":
 
 def is_customised(language: str) -> bool:
     """Whether this program has registered a class of its own, which no other process would know."""
-    return "spacy" in sys.modules and not language_class(language).__module__.startswith("spacy.")
+    if "spacy" not in sys.modules:
+        return False
+    from spacy.util import registry
+
+    name = base_language(language)
+    return name in registry.languages and not language_class(name).__module__.startswith("spacy.")
+
+
+def tokenising_class(language: str) -> "type[Language]":
+    """Return a class with the language's tokeniser and stop words, which may have nothing else."""
+    is_loaded = "spacy.lang.fr" in sys.modules
+    if base_language(language) != "fr" or is_loaded or is_customised(language):
+        return language_class(language)
+    from spacy_polysynset._shared.french import quick_french
+
+    return quick_french()
 
 
 def with_linear_tokenising(nlp: "Language") -> "Language":
@@ -36,9 +51,10 @@ def with_linear_tokenising(nlp: "Language") -> "Language":
     return nlp
 
 
-def blank_pipeline(language: str) -> "Language":
+def blank_pipeline(language: str, *, only_tokenises: bool = False) -> "Language":
     try:
-        return with_linear_tokenising(language_class(language).from_config())
+        own_class = (tokenising_class if only_tokenises else language_class)(language)
+        return with_linear_tokenising(own_class.from_config())
     except ImportError as error:
         cause = " ".join(str(error).split())
         raise PolysynsetError(f"spaCy cannot tokenise '{language}' yet: {cause}") from error

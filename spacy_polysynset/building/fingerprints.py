@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distributions, requires
 from pathlib import Path
+from zipfile import ZipFile
 
 from spacy_polysynset._shared.pipelines import is_customised
 from spacy_polysynset.corpus.formats import readers
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.rows import Corpus
-from spacy_polysynset.table.storage import BUNDLED
+from spacy_polysynset.table.storage import BUNDLED, TABLE_FILE
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -49,8 +50,13 @@ def _has_foreign_reader(files: list[Path], options: ReadOptions) -> bool:
 @cache
 def _code_fingerprint() -> list[str]:
     """This package's files, with the table that seeds the aligner, and its libraries' versions."""
-    files = sorted([*_PACKAGE.rglob("*.py"), *BUNDLED.glob("*.zip")])
+    files = sorted(_PACKAGE.rglob("*.py"))
     needs = [need for need in requires("spacy-polysynset") or () if "extra ==" not in need]
     names = (re.split(r"[^\w.-]", need)[0] for need in needs)
     versions = [library.version for name in names for library in distributions(name=name)]
-    return [*map(file_fingerprint, files), *versions]
+    return [*map(file_fingerprint, files), *versions, *map(_checksum, BUNDLED.glob(TABLE_FILE))]
+
+
+def _checksum(table: Path) -> str:
+    with ZipFile(table) as archive:
+        return archive.comment.hex()

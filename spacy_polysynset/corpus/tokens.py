@@ -50,7 +50,7 @@ class Tokenizer:
 
         self.forms: list[str] = []
         self._form_ids: dict[str, int] = {}
-        nlp = blank_pipeline(language)
+        nlp = blank_pipeline(language, only_tokenises=True)
         # The limit is there for a parser's memory.
         nlp.max_length = sys.maxsize
         self._spacy = nlp.make_doc

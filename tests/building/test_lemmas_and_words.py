@@ -66,8 +66,8 @@ def test_only_a_dictionarys_inflections_are_learned_for_unlisted_words(rows_with
 def test_a_form_has_the_senses_of_all_its_lemmas(rows_with, table_of, base):
     pairs = ["castle Schloss", "castles Schlösser", "closed schloss", "close schließen"]
     table = table_of(rows_with("de", pairs), base=base)
-    found = {member for synset in table.lookup("Schloss", "de") for member in synset.members["en"]}
-    assert {"castle", "close"} <= found
+    found = [word for synset in table.lookup("Schloss", "de") for word in synset.members["en"]]
+    assert {"castle", "close"} <= {table.lemma(word, "en") for word in found}
 
 
 NOUNS = ["user", "folder", "layer", "printer", "window", "password", "git"]

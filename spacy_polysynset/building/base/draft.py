@@ -96,6 +96,8 @@ class Draft:
 
     def with_words(self, new: Sequence[NewWord]) -> "Draft":
         """Add words that the lexicon lacks. Each lemma is known, or is among them."""
+        if not new:
+            return self
         old, size = self.lexicon, len(self.lexicon.words)
         ids = old.ids | {each.word: number for number, each in enumerate(new, size)}
         lemma_of = np.r_[old.lemma_of, [ids[each.lemma] for each in new]].astype(np.int32)
@@ -107,6 +109,8 @@ class Draft:
             is_content=np.r_[old.is_content, np.array([each.is_content for each in new], bool)],
             spellings=old.spellings[:size] + spellings + old.spellings[size:],
         )
+        # It would take far longer to make again.
+        vars(lexicon)["ids"] = ids
         moved = replace(self, lexicon=lexicon).moved(np.arange(old.unit_count), size)
         senseless = np.insert(self.senses.senseless, size, [each.senseless for each in new])
         return self._renumbered(lexicon, moved, senseless)
@@ -164,7 +168,9 @@ class Draft:
         np.bitwise_or.at(has, forms.unit, forms.pos * (forms.word != forms.unit))
         # Forms keep to their parts of speech, unless none has this one.
         opened = bits[forms.unit] & ~(has[forms.unit] * (forms.word != forms.unit))
-        lacking = np.setdiff1d(units, forms.word[forms.word == forms.unit])
+        is_lacking = bits > 0
+        is_lacking[forms.word[forms.word == forms.unit]] = False
+        lacking = np.flatnonzero(is_lacking)
         changed = np.r_[lacking, forms.word[opened & ~forms.pos > 0]]
         rows = replace(forms, pos=forms.pos | opened).take(np.isin(forms.word, changed))
         own = lacking, lacking, np.full(len(lacking), ANY_POS), np.ones(len(lacking))

@@ -78,6 +78,7 @@ def _with_readings(draft: Draft, lemmas: np.ndarray) -> Draft:
     """Let each word be a form of its lemma there too, if that is no 0."""
     words = np.flatnonzero(lemmas > UNKNOWN_ID)
     forms = draft.forms
+    forms = forms.take(lemmas.take(forms.word, mode="clip") > UNKNOWN_ID)
     words = words[~np.isin(pair_keys(words, lemmas[words]), pair_keys(forms.word, forms.unit))]
     added = words, lemmas[words], np.full(len(words), ANY_POS), np.ones(len(words))
     columns = zip(vars(forms.take(np.isin(forms.word, words))).values(), added, strict=True)

@@ -103,7 +103,8 @@ def _leaders(
 ) -> np.ndarray:
     """Return the lemma for each branch's parted words: a common one with forms, or a short one."""
     parted, most = np.flatnonzero(is_parted), np.zeros(len(branch))
-    counts, lengths = usage.counts[parted], [len(usage.words[word]) for word in parted.tolist()]
+    counts = usage.counts[parted]
+    lengths = np.array([len(usage.words[word]) for word in parted.tolist()])
     np.maximum.at(most, branch[parted], counts)
     is_rare = counts < LEMMAS.rival_share * most[branch[parted]]
     parted = parted[np.lexsort((-counts, lengths, ~is_lemma[parted], is_rare))]

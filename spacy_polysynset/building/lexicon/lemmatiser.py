@@ -1,20 +1,26 @@
 """What simplemma's dictionaries say of a language's words."""
 
 from collections.abc import Iterable
+from functools import cache
 
-import simplemma
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+from simplemma.strategies import DictionaryLookupStrategy
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory, TrieDictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from spacy_polysynset._shared.words import simplemma_language
 
 
+@cache
+def _dictionaries() -> DictionaryLookupStrategy:
+    """Tries are made once and kept in the user's cache. The other kinds take seconds each time."""
+    return DictionaryLookupStrategy(TrieDictionaryFactory())
+
+
 def listed_lemma(word: str, language: str) -> str | None:
-    code, word = simplemma_language(language), word.replace("’", "'")
-    # Otherwise simplemma keeps eight dictionaries, of up to half a gigabyte each.
-    if code in SUPPORTED_LANGUAGES and simplemma.is_known(word, code, low_memory=True):
-        return simplemma.lemmatize(word, code, low_memory=True)
-    return None
+    code = simplemma_language(language)
+    if code not in SUPPORTED_LANGUAGES:
+        return None
+    return _dictionaries().get_lemma(word.replace("’", "'"), code)
 
 
 def dictionary_forms(language: str) -> Iterable[tuple[str, str]]:

@@ -126,7 +126,7 @@ class Words:
         variants = defaultdict(list)
         for word, lemma in zip(dictionary.words, dictionary.lemma_of.tolist(), strict=True):
             variants[lemma].append(word)
-        uses, found = dict(zip(self.ids, self.counts.tolist(), strict=True)), {}
+        uses, found = dict(zip(self.ids, self.counts.tolist(), strict=True)), dict[int, str]()
         for words in variants.values():
             usual = max(words, key=lambda word: uses.get(word, 0))
             if uses.get(usual) and not usual.isascii():

@@ -1,19 +1,19 @@
 """Aligning every shard to the pivot."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from spacy_polysynset._shared.ragged import Ragged
+from spacy_polysynset._shared.ragged import Ragged, expand
+from spacy_polysynset._shared.tally import shares_within
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset._shared.workers import Workers
 from spacy_polysynset.align import Aligner, AlignSettings, Bitext
 from spacy_polysynset.align.model import Stems
 from spacy_polysynset.building.bundled import bundled_table
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, sentence_starts
+from spacy_polysynset.table.language import LanguagePart
 
 _MIN_SEED_WEIGHT = 0.1
 
@@ -81,20 +81,28 @@ def align_language(
 def bundled_translations(corpus: ShardedCorpus, language: str) -> Iterator[tuple[str, str, float]]:
     """Yield the pairs of this corpus's words that share a synset of the bundled table."""
     languages, table = (corpus.pivot, language), bundled_table()
-    if not table or not set(map(base_language, languages)) <= set(table.languages):
+    if table is None or not set(map(base_language, languages)) <= set(table.languages):
         return
-    parts = [table.part(base_language(name)) for name in languages]
-    sides: list[dict[int, list[tuple[str, float]]]] = [defaultdict(list), defaultdict(list)]
-    for name, part, side in zip(languages, parts, sides, strict=True):
-        for form in dict.fromkeys(map(str.lower, corpus.forms[name])):
-            for member in part.members_for(form):
-                if weight := part.weights[member]:
-                    share = weight / part.unit_weights[part.units[member]]
-                    side[part.synsets[member]].append((form, share))
-    for synset, sources in sides[0].items():
-        for (source, forward), (target, backward) in product(sources, sides[1].get(synset, ())):
-            if synset and forward * backward > _MIN_SEED_WEIGHT**2:
-                yield source, target, float(np.sqrt(forward * backward))
+    forms = [list(dict.fromkeys(map(str.lower, corpus.forms[name]))) for name in languages]
+    (source, synsets, forward), (target, theirs, backward) = (
+        _members(table.part(base_language(name)), own)
+        for name, own in zip(languages, forms, strict=True)
+    )
+    right, left, _ = expand(*theirs.searchsorted([synsets, synsets + 1]))
+    weights = np.sqrt(forward[left] * backward[right])
+    pairs = np.c_[source[left], target[right]][weights > _MIN_SEED_WEIGHT].tolist()
+    for (i, j), weight in zip(pairs, weights[weights > _MIN_SEED_WEIGHT].tolist(), strict=True):
+        yield forms[0][i], forms[1][j], weight
+
+
+def _members(part: LanguagePart, forms: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return a row for each form in each synset, by synset: both, and its share of the word."""
+    units, which = part.lemmas(np.array(list(map(part.lexicon.word_id, forms)), int))
+    members, owners, _ = expand(*part.units.searchsorted([units, units + 1]))
+    synsets, weights = part.synsets[members], part.weights[members]
+    order = np.flatnonzero(synsets * weights)
+    order = order[synsets[order].argsort(kind="stable")]
+    return which[owners][order], synsets[order], shares_within(owners, weights)[order]
 
 
 def _align_shard(shard: Shard, language: str, aligner: Aligner, described: list[Stems]) -> int:

@@ -11,6 +11,7 @@ import numpy as np
 
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset.building.shards.shard import written
+from spacy_polysynset.corpus.chunks import split_chunks
 from spacy_polysynset.corpus.tokens import unescape
 
 # Scripts that put no space around a foreign word, and their punctuation.
@@ -82,13 +83,16 @@ def mark_private(
     if _suspicion.cache_info().currsize > _MAX_CACHED_CHUNKS:
         _suspicion.cache_clear()
     marks = np.zeros(len(spaces), bool)
-    for number in np.flatnonzero(sentences.lengths).tolist():
-        if sum(map(_suspicion, texts[number].split())) >= _LONG_NUMBER:
-            own = slice(*sentences.offsets[number : number + 2])
-            ids, follows = sentences[number].tolist(), spaces[own].tolist()
-            edges = offsets_of(len(forms[i]) + space for i, space in zip(ids, follows, strict=True))
-            for start, end in private_spans(written(forms, ids, follows)):
-                marks[own] |= (edges[:-1] < end) & (edges[1:] > start)
+    distinct, chunks = split_chunks(
+        [t if n else "" for t, n in zip(texts, sentences.lengths, strict=True)]
+    )
+    ratings = np.fromiter(map(_suspicion, distinct), np.int64)[chunks.values]
+    for number in np.flatnonzero(Ragged(ratings, chunks.offsets).sums() >= _LONG_NUMBER).tolist():
+        own = slice(*sentences.offsets[number : number + 2])
+        ids, follows = sentences[number].tolist(), spaces[own].tolist()
+        edges = offsets_of(len(forms[i]) + space for i, space in zip(ids, follows, strict=True))
+        for start, end in private_spans(written(forms, ids, follows)):
+            marks[own] |= (edges[:-1] < end) & (edges[1:] > start)
     return marks
 
 

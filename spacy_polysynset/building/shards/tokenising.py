@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset._shared.pipelines import is_customised, language_class
+from spacy_polysynset._shared.pipelines import is_customised, tokenising_class
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset._shared.subprocesses import process_pool
 from spacy_polysynset.building.shards.private import mark_private
@@ -47,7 +47,7 @@ class _Tokenizers:
         stop_words = []
         if language not in self._by_language:
             self._by_language[language] = Tokenizer(language), SentenceHasher()
-            stop_words = sorted(language_class(language).Defaults.stop_words)
+            stop_words = sorted(tokenising_class(language).Defaults.stop_words)
         tokenizer, hasher = self._by_language[language]
         known, limit = len(tokenizer.forms), self._max_length * _MAX_CHARACTERS_PER_TOKEN
         sentences, spaces = tokenizer.tokenise(text if len(text) <= limit else "" for text in texts)

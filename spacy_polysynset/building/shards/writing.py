@@ -22,6 +22,8 @@ from spacy_polysynset.corpus.tokens import unescape
 from spacy_polysynset.errors import CorpusError
 
 SHARD_ROWS = 20_000
+# A smaller corpus is cut in so many parts, of so many rows at least, for threads to share.
+_PARTS, _LEAST_ROWS = 4, 3000
 # Each language costs a tokeniser and a dictionary, and senses cost the square of their number.
 MAX_LANGUAGES = 40
 _PRIVATE = "addresses, long numbers, keys and passwords (not words)"
@@ -106,9 +108,13 @@ class _ShardWriter:
         all_rows = iter(corpus.rows())
         rows: Iterator[Row] = islice(all_rows, max_rows)
         first = list(islice(rows, SHARD_ROWS))
-        is_large, rows = len(first) == SHARD_ROWS, chain(iter(first), rows)
+        is_large = len(first) * len(languages) >= 2 * SHARD_ROWS
+        size = (
+            SHARD_ROWS if len(first) == SHARD_ROWS else max(_LEAST_ROWS, -(-len(first) // _PARTS))
+        )
+        rows = chain(iter(first), rows)
         del first
-        batches = map(self._with_pivot, iter(lambda: list(islice(rows, SHARD_ROWS)), []))
+        batches = map(self._with_pivot, iter(lambda: list(islice(rows, size)), []))
         tokenised = self.texts.tokenise(batches, languages, is_large)
         for batch, sides in track(tokenised, f"Reading {corpus.name}"):
             self._add(batch, sides, corpus)

@@ -1,20 +1,19 @@
 """What the build needs of a wordnet, read through `wn` once and then cached beside its database."""
 
 import hashlib
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import wn
 
-from spacy_polysynset._shared.archive import Archive, write_archive
+from spacy_polysynset._shared.archive import kept_archive
 from spacy_polysynset._shared.progress import track
 from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset.building.fingerprints import file_fingerprint
-from spacy_polysynset.building.wordnet.lexicons import open_wordnet
-from spacy_polysynset.errors import TableError
+
+if TYPE_CHECKING:
+    import wn
 
 # Places in `PARTS_OF_SPEECH`; satellites are adjectives.
 POS_NUMBERS = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}
@@ -46,6 +45,11 @@ class Digest:
 
 
 def read_wordnet(specifier: str) -> Digest:
+    # Most builds have no wordnet, and wn is slow to import.
+    import wn
+
+    from spacy_polysynset.building.wordnet.lexicons import open_wordnet
+
     wordnet = open_wordnet(specifier)
     lexicon = wordnet.lexicons()[0]
     about = {name: getattr(lexicon, name) for name in ("language", "label", "license", "citation")}
@@ -54,16 +58,11 @@ def read_wordnet(specifier: str) -> Digest:
     fingerprint = file_fingerprint(wn.config.database_path) + file_fingerprint(Path(__file__))
     name = hashlib.sha256(about["specifier"].encode()).hexdigest()[:16]
     cache = wn.config.data_directory / "polysynset" / f"{name}.zip"
-    with suppress(OSError, TableError):
-        if (stored := Archive.open(cache))["fingerprint"] == fingerprint:
-            return Digest(**stored.section())
-    digest = _query(wordnet, about, fingerprint)
-    with suppress(OSError):
-        write_archive(cache, vars(digest))
-    return digest
+    kept = kept_archive(cache, fingerprint, lambda: vars(_query(wordnet, about, fingerprint)))
+    return Digest(**kept.section())
 
 
-def _query(wordnet: wn.Wordnet, about: dict[str, Any], fingerprint: str) -> Digest:
+def _query(wordnet: "wn.Wordnet", about: dict[str, Any], fingerprint: str) -> Digest:
     synsets = [synset for synset in wordnet.synsets() if synset.pos in POS_NUMBERS]
     numbers = {synset.id: number for number, synset in enumerate(synsets)}
     glosses, examples, related = [], [], []

@@ -8,7 +8,6 @@ from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
-from wn.morphy import Morphy
 
 from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset._shared.tally import pair_keys, rank_within, shares_within
@@ -129,6 +128,8 @@ def _form_priors(digest: Digest, lexicon: Lexicon, units: np.ndarray, english: b
         for form in digest.forms[word]:
             senses_by_form[normalise(form), sense_pos[sense]].append(sense)
     pairs = [(unit, sense) for sense, unit in enumerate(units) if unit >= len(lexicon.words)]
+    from wn.morphy import Morphy
+
     morphy = Morphy()
     for number, word in enumerate(lexicon.words):
         lemmas = morphy(word, None) if english else {}
