@@ -232,7 +232,8 @@ def _index_shard(shard: Shard, numberings: dict[str, _Numbering]) -> _ShardIndex
     indexes, sides, form_counts = {}, {}, {}
     every = {name: shown for name in numberings if (shown := Shown.load(shard, name))}
     # Where the shard's own rows are among those that are shown.
-    own_rows = np.flatnonzero(every[pivot.language].repeat_lengths == 0)
+    is_own = every[pivot.language].repeat_lengths == 0
+    own_rows = np.flatnonzero(is_own)
     members = dict.fromkeys(numberings, np.zeros(len(tagged), np.uint8))
     for language, shown in every.items():
         numbering, columns = numberings[language], _without_sentences(shown)
@@ -255,7 +256,7 @@ def _index_shard(shard: Shard, numberings: dict[str, _Numbering]) -> _ShardIndex
     senses = [synsets, rows, _narrow(pivot.places[starts]), *members.values()]
     indexes[postings.SENSES] = postings.by_key(senses)
     longest = max(int(side.lengths.max()) for side in sides.values())
-    return _ShardIndex(list(pack_rows(sides)), indexes, form_counts, len(shown.lines), longest)
+    return _ShardIndex(list(pack_rows(sides)), indexes, form_counts, len(is_own), longest)
 
 
 class _ShardText:

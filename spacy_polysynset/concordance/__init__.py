@@ -1,4 +1,4 @@
-"""The tagged rows of a table's corpus, and searching them. Only `writing` imports the build."""
+"""The tagged rows of a table's corpus, and searching them."""
 
 from spacy_polysynset.concordance.concordance import Concordance
 from spacy_polysynset.concordance.rows import Example

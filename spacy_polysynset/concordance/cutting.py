@@ -3,6 +3,7 @@
 Tokenisers cut "--full-time" and Japanese in ways of their own, and a search loads none of them.
 """
 
+from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.concordance.concordance import Concordance
 from spacy_polysynset.concordance.spellings import plain
 from spacy_polysynset.concordance.vocabulary import Match, Vocabulary, is_one_word, search_key
@@ -16,9 +17,11 @@ def cut_as_in_corpus(
 ) -> list[Match]:
     """Return known words that spell the chunks and follow each other in some row; or none."""
     keys = list(map(search_key, chunks))
-    if all(is_one_word(key.replace("'", "")) for key in keys):
+    # In Chinese, even a word in Latin letters may be cut up.
+    keeps_words = base_language(vocabulary.part.language) != "zh"
+    if keeps_words and all(is_one_word(key.replace("'", "")) for key in keys):
         return []
-    text, pieces = plain(" ".join(keys)), _pieces(keys, vocabulary)
+    text, pieces = plain(" ".join(keys)), _pieces(keys, vocabulary, keeps_words)
     # Each has where it has got to, its words, and whether it has to be checked.
     paths: list[tuple[int, list[Match], bool]] = [(0, [], False)]
     while paths:
@@ -35,13 +38,11 @@ def cut_as_in_corpus(
     return []
 
 
-def _pieces(keys: list[str], vocabulary: Vocabulary) -> _Pieces:
+def _pieces(keys: list[str], vocabulary: Vocabulary, keeps_words: bool) -> _Pieces:
     """Return only those that lead on to the end of the text."""
     text, whole, start = plain(" ".join(keys)), {}, 0
-    # Beside Chinese, even a word in Latin letters is cut up.
-    has_spaces = all(letter.lower() != letter.upper() for letter in filter(str.isalpha, text))
     for key in map(plain, keys):
-        if has_spaces and key.isalpha():
+        if keeps_words and key.isalpha() and all(map(is_one_word, key)):
             whole[start] = start + len(key)
         start += len(key) + 1
     onward: _Pieces = {len(text): []}

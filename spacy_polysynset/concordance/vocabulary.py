@@ -128,7 +128,8 @@ class Vocabulary:
         part = self.part
         if not part.table.dictionary or word >= len(self.lexicon.words):
             return 0.0
-        shares = part.form_shares(word) or {self.terms[word]: self._usual_shares(np.array(word))}
+        shares = part.form_shares(word)
+        shares = shares or {self.terms.item(word): self._usual_shares(np.array(word)).item()}
         return float(sum(part.unit_weights[unit] * share for unit, share in shares.items()))
 
     def _usual_shares(self, words: np.ndarray) -> np.ndarray:
@@ -142,7 +143,7 @@ class Vocabulary:
 
     def variants(self, words: list[int]) -> dict[int, list[int]]:
         """Return the variants of `words`, for each term that the corpus has in other forms too."""
-        corpus, found = self._corpus, defaultdict(list)
+        corpus, found = self._corpus, defaultdict[int, list[int]](list)
         if not corpus or corpus.variants is None or corpus.word_counts is None:
             return {}
         for word in words:

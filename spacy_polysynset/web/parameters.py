@@ -32,7 +32,8 @@ class Choices(BaseModel):
 
     def link(self, path: str = "/", **more: str) -> str:
         """Return the address of another search or page."""
-        return _address(path, more | self.lasting | more)
+        lasting = {name: value for name, value in self.lasting.items() if name not in more}
+        return _address(path, more | lasting)
 
 
 _CHOICES = list(Choices.model_fields)
