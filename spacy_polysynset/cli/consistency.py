@@ -29,13 +29,14 @@ def consistency(
     min_count: Annotated[int, Option(min=1, help="Leave out rivals with fewer uses.")] = 2,
     examples: Annotated[int, Option(min=0, help="Locations to give for each rival.")] = 2,
 ) -> None:
-    """List source terms that have rival translations.
+    """List source terms and whole strings that have rival translations.
 
     Rivals within one sense may need unifying. Rivals in several senses seldom do.
     """
     from spacy_polysynset._shared.output import write_chunks
     from spacy_polysynset.concordance import Concordancer
-    from spacy_polysynset.export.consistency import WRITERS, find_rivals
+    from spacy_polysynset.export.consistency import find_rivals
+    from spacy_polysynset.export.reports import WRITERS
 
     opened = Concordancer.open(table)
     findings = find_rivals(
@@ -43,11 +44,11 @@ def consistency(
     )
     name = format or (output.suffix[1:].lower() if output else "")
     write_chunks(WRITERS.get(name, WRITERS["text"])(findings), output)
-    stderr.print(f"Terms with rival translations: {len(findings):,}")
+    stderr.print(f"Terms and strings with rival translations: {len(findings):,}")
     for verdict, count in Counter(finding.verdict for finding in findings).items():
         stderr.print(f"  {verdict}: {count:,}")
     if not opened.concordance:
         stderr.print(
-            f"{table} has no concordance beside it, so there are no locations, and counts are "
-            "estimates. `polysynset build` writes one, unless --no-concordance."
+            f"{table} has no concordance beside it, so there are no locations or whole strings, "
+            "and counts are estimates. `polysynset build` writes one, unless --no-concordance."
         )

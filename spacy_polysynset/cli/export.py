@@ -31,8 +31,17 @@ def export(
     min_confidence: Annotated[
         float, Option(min=0, max=1, help="Leave out terms that are less sure.")
     ] = MIN_CONFIDENCE,
+    examples: Annotated[
+        bool, Option("--examples", help="Give each entry a sentence from the corpus.")
+    ] = False,
+    untranslated: Annotated[
+        bool, Option("--untranslated", help="Keep code, and text that is the same on both sides.")
+    ] = False,
+    synsets: Annotated[
+        bool, Option("--synsets", help="Write the table's synsets, in place of a glossary.")
+    ] = False,
 ) -> None:
-    """Write a table as a termbase or a wordnet."""
+    """Write a table as a glossary or a wordnet."""
     termbase = export_table(
         table,
         output,
@@ -40,11 +49,18 @@ def export(
         langs=langs or (),
         min_count=min_count,
         min_confidence=min_confidence,
+        examples=examples,
+        untranslated=untranslated,
+        synsets=synsets,
     )
     stderr.print(
-        f"Wrote {output or 'to stdout'}: {len(termbase):,} of {len(termbase.table):,} synsets, "
+        f"Wrote {output or 'to stdout'}: {len(termbase):,} entries, "
         f"in {', '.join(termbase.languages)}."
     )
     stderr.print(
         f"  left out: terms below --min-count {min_count} or --min-confidence {min_confidence}"
     )
+    for reason, count in termbase.left_out.items():
+        stderr.print(f"  left out: {count:,} that are {reason} (--untranslated keeps them)")
+    if termbase.caveat:
+        stderr.print(termbase.caveat)

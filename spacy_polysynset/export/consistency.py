@@ -1,51 +1,70 @@
-"""The consistency report: source terms that have rival translations."""
+"""The consistency report: source terms and whole strings that have rival translations."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset._shared.output import json_line, printable
-from spacy_polysynset._shared.words import base_language
-from spacy_polysynset.concordance.concordance import Concordance, Uses, stored_members
+from spacy_polysynset._shared.collector import collecting_rarely
+from spacy_polysynset.concordance import Concordance
 from spacy_polysynset.errors import PolysynsetError
-from spacy_polysynset.export.spreadsheet import csv_chunks
-from spacy_polysynset.export.termbase import chosen_languages, is_function_word
+from spacy_polysynset.export.grammars import Grammar, grammars_for
+from spacy_polysynset.export.grammars.general import NOUN
+from spacy_polysynset.export.termbase import chosen_languages
+from spacy_polysynset.export.terms.corpus import CorpusTerms
+from spacy_polysynset.export.terms.estimates import estimated_terms
+from spacy_polysynset.export.terms.ranking import Ranker
+from spacy_polysynset.export.terms.renderings import Rendering, Translated
+from spacy_polysynset.export.terms.spelling import has_code, parted
+from spacy_polysynset.export.terms.strings import rival_strings
 from spacy_polysynset.table import Table
-from spacy_polysynset.table.language import LanguagePart
 
 # A translation that spends less of its own uses on a term is most likely an alignment error.
 _MIN_OWN_SHARE = 0.1
-_MIN_STEM, _MAX_ENDING = 4, 2
-
-# A source member, and the language of its translations.
-_Pair = tuple[int, LanguagePart]
+# Two translations are interchangeable if this share of the rarer one's uses have a neighbour of
+# the other's. A far commoner one has every neighbour, which then tells nothing.
+_MIN_SHARED_NEIGHBOURS, _MIN_TELLING_SHARE = 0.3, 0.05
+# So are two of one synset that share this much of their senses in general text, or two nouns of
+# which the rarer has this share of the other's uses.
+_MIN_LIKENESS, _CLOSE = 0.55, 0.5
+# As a share of general text.
+_RARE = 5e-6
+# A word is a term if it has this many times more uses than in general text; more, if it is no noun.
+_NOUN_SURPLUS, _OTHER_SURPLUS = 2, 15
 
 
 @dataclass(frozen=True, eq=False)
 class Rival:
     text: str
     uses: int
+    # Empty for a whole string, and for a term that the table has no synset for.
     synset: str
     # Such as "menu.po:12". Empty without a concordance.
     locations: list[str]
     gloss: str = ""
+    # From 1. Rivals have the same if they share a synset or are interchangeable.
+    sense: int = 1
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A source term with its translations into one language, grouped by sense."""
+    """A source term or a whole string with its translations into one language, grouped by sense."""
 
     term: str
     language: str
     rivals: list[Rival]
+    is_string: bool = False
 
     @property
     def verdict(self) -> str:
         """Rivals in "one sense" may need unifying; those in "several senses" seldom do."""
-        senses = Counter(rival.synset for rival in self.rivals)
+        if self.is_string:
+            return "whole string"
+        senses = Counter(rival.sense for rival in self.rivals)
         if len(senses) == 1:
             return "one sense"
         return "several senses" if len(senses) == len(self.rivals) else "mixed"
@@ -53,7 +72,7 @@ class Finding:
     @property
     def deviations(self) -> int:
         """The uses that depart from the commonest translation of their sense."""
-        commonest = {rival.synset: rival.uses for rival in reversed(self.rivals)}
+        commonest = {rival.sense: rival.uses for rival in reversed(self.rivals)}
         return sum(rival.uses for rival in self.rivals) - sum(commonest.values())
 
 
@@ -65,8 +84,9 @@ def find_rivals(
     min_count: int = 2,
     examples: int = 2,
 ) -> list[Finding]:
-    """Return the first language's terms that have several translations, most deviations first.
+    """Return the first language's terms and whole strings that have several translations.
 
+    Those whose translations seem interchangeable come first; within each part, the terms do.
     Without a concordance, a synset's translations are shared out among its source terms.
     """
     languages = chosen_languages(table, langs)
@@ -75,142 +95,131 @@ def find_rivals(
     if lacking := [name for name in languages if name not in table.corpus_languages]:
         has = ", ".join(table.corpus_languages) or "none"
         raise PolysynsetError(f"The table's own corpus has no '{lacking[0]}'. It has: {has}.")
-    source, *targets = map(table.part, languages)
-    by_term: dict[str, list[int]] = defaultdict(list)
-    is_term = ~is_function_word(source) & (source.counts >= max(min_count, 1))
-    for member in np.flatnonzero(is_term).tolist():
-        by_term[source.name(member)].append(member)
-    # Most terms are ruled out by the table alone, without reading the concordance.
-    options = {t: np.bincount(t.synsets, t.counts >= min_count, len(table.ids)) for t in targets}
-    doubtful = [
-        (term, members, target)
-        for term, members in by_term.items()
-        for target in targets
-        if options[target][source.synsets[members]].sum() > 1
-    ]
-    pairs = _Pairs(source, concordance, min_count, examples)
-    counted = pairs.count((m, target) for _, members, target in doubtful for m in members)
-    found = []
-    for term, members, target in doubtful:
-        rivals = [rival for member in members for rival in counted[member, target]]
-        rivals = [r for r in rivals if not any(_extends(r, other) for other in rivals)]
-        if len({rival.text.casefold() for rival in rivals}) > 1:
-            found.append(Finding(term, target.language, rivals))
-    pairs.locate(rival for finding in found for rival in finding.rivals)
-    return sorted(found, key=lambda f: (-f.deviations, -sum(r.uses for r in f.rivals), f.term))
+    with collecting_rarely():
+        report = _Report(table, concordance, languages, max(min_count, 1), examples)
+        rated = [found for k in languages[1:] for found in (*report.terms(k), *report.strings(k))]
+        rated.sort(key=lambda own: (not own.is_telling, own.finding.is_string, -own.importance))
+        findings = [own.finding for own in rated]
+        report.locate(findings)
+    return findings
 
 
-def _extends(rival: Rival, other: Rival) -> bool:
-    """Whether a rival is only a commoner one inside a phrase or compound: "Seitennummer"."""
-    long, short = rival.text.casefold(), other.text.casefold()
-    holds_it = long.startswith(short) or long.endswith(f" {short}")
-    return holds_it and len(long) >= len(short) + 3 and other.uses >= rival.uses
+class _Rated(NamedTuple):
+    finding: Finding
+    # Whether one translation could most likely replace another.
+    is_telling: bool
+    importance: float
 
 
-def _are_forms(one: str, other: str, language: str) -> bool:
-    """Whether two translations differ by an ending that the build left on: "MIME-Typ(en)"."""
-    short, long = sorted([one, other], key=len)
-    ending = long.removeprefix(short)
-    if base_language(language) == "en":
-        # "Dialog" and "dialogue" are true rivals.
-        return ending != long and ending in ("s", "es", "d", "ed")
-    return len(short) >= _MIN_STEM and len(ending) <= _MAX_ENDING and ending.islower()
-
-
-class _Pairs:
-    """Counts and locates the translations of one language's members."""
-
+class _Report:
     def __init__(
-        self, source: LanguagePart, concordance: Concordance | None, min_count: int, examples: int
+        self,
+        table: Table,
+        concordance: Concordance | None,
+        languages: list[str],
+        min_count: int,
+        examples: int,
     ) -> None:
-        self._source, self._concordance = source, concordance
-        self._min_count, self._examples = max(min_count, 1), examples
+        self._table, self._concordance, self._source = table, concordance, languages[0]
+        self._min_count, self._examples = min_count, examples
+        self._corpus = CorpusTerms(concordance, languages) if concordance else None
+        self._grammars = self._corpus.grammars if self._corpus else grammars_for(table, languages)
+        self._ranker = Ranker(table, languages, self._grammars)
         self._rows: dict[Rival, list[int]] = {}
 
-    def count(self, pairs: Iterable[_Pair]) -> dict[_Pair, list[Rival]]:
-        """Return the rivals of each member in each language, in one pass over the index."""
-        by_synset = defaultdict(list)
-        for pair in sorted(pairs, key=lambda pair: self._source.synsets[pair[0]]):
-            by_synset[self._source.table.ids[self._source.synsets[pair[0]]]].append(pair)
-        every = self._concordance.uses_of(by_synset) if self._concordance else repeat(None)
-        return {
-            pair: self._rivals(*pair, uses)
-            for own, uses in zip(by_synset.values(), every, strict=False)
-            for pair in own
-        }
-
-    def _rivals(self, member: int, target: LanguagePart, uses: Uses | None) -> list[Rival]:
-        source = self._source
-        synset = source.synsets[member]
-        options = stored_members(target, synset)
-        if uses:
-            own = int(stored_members(source, synset).searchsorted(member)) + 1
-            has_term = uses.members[source.language] == own
-            rows, numbers = uses.hits.rows[has_term], uses.members[target.language][has_term]
-            counts = np.bincount(numbers, minlength=len(options) + 1)[1:]
+    def terms(self, language: str) -> Iterator[_Rated]:
+        grammar = self._grammars[language]
+        if self._corpus:
+            terms = self._corpus.into(language, self._min_count)
         else:
-            share = source.counts[member] / source.synset_counts[synset]
-            counts = np.rint(target.counts[options] * share).astype(int)
-        enough = np.maximum(self._min_count, _MIN_OWN_SHARE * target.uses[target.units[options]])
-        # The commonest form of each word -> the options that are its forms.
-        words: dict[str, list[int]] = defaultdict(list)
-        for i in sorted((counts >= enough).nonzero()[0].tolist(), key=lambda i: -counts[i]):
-            text = target.name(options[i])
-            same = (word for word in words if _are_forms(word, text, target.language))
-            words[next(same, text)].append(i)
-        rivals, synset_id = [], source.table.ids[synset]
-        gloss = source.table.gloss(synset_id)
-        for text, forms in sorted(words.items(), key=lambda word: -counts[word[1]].sum()):
-            rival = Rival(text, int(counts[forms].sum()), synset_id, [], gloss)
-            if uses:
-                # The two rows of a plural entry share a location, so some are spare.
-                self._rows[rival] = rows[numbers == forms[0] + 1][: 4 * self._examples].tolist()
-            rivals.append(rival)
-        return rivals
+            terms = estimated_terms(self._grammars[self._source], grammar, self._min_count)
+        for term in terms:
+            renderings = _true_rivals(term, grammar, self._min_count)
+            if len(renderings) > 1 and self._is_term(term):
+                yield self._rated(term, renderings, grammar)
 
-    def locate(self, rivals: Iterable[Rival]) -> None:
-        """Fill in the locations of rivals, in one pass over the concordance."""
+    def _is_term(self, term: Translated) -> bool:
+        """Everyday words, such as "use" and "get", have many translations in any text."""
+        uses = sum(rendering.count for rendering in term.renderings)
+        least = _NOUN_SURPLUS if term.pos == NOUN else _OTHER_SURPLUS
+        return self._ranker.surplus({self._source: term.text}, uses) >= least
+
+    def _rated(self, term: Translated, renderings: list[Rendering], grammar: Grammar) -> _Rated:
+        # A rare word, or a term of several, seldom has several senses.
+        is_narrow = " " in term.text or self._grammars[self._source].general.rate(term.text) < _RARE
+        senses: list[list[Rendering]] = []
+        is_avoidable = False
+        for own in renderings:
+            alike = [s for s in senses if is_narrow or any(_share_neighbours(own, r) for r in s)]
+            same = [s for s in senses if any(own.synset == r.synset for r in s)]
+            is_avoidable |= bool(alike) or any(
+                _seem_synonyms(own, s[0], term, grammar) for s in same
+            )
+            if alike or same:
+                (alike or same)[0].append(own)
+            else:
+                senses.append([own])
+        senses.sort(key=lambda sense: -sum(rendering.count for rendering in sense))
+        rivals = [self._rival(own, n) for n, sense in enumerate(senses, 1) for own in sense]
+        finding = Finding(term.text, grammar.part.language, rivals)
+        texts, uses = {self._source: term.text}, sum(rival.uses for rival in rivals)
+        termhood = self._ranker.termhood(texts, term.pos, uses)
+        return _Rated(finding, is_avoidable, termhood * math.log(2 + finding.deviations))
+
+    def _rival(self, rendering: Rendering, sense: int) -> Rival:
+        synset = self._table.ids[rendering.synset]
+        gloss = synset and self._table.gloss(synset)
+        rival = Rival(rendering.text, rendering.count, synset, [], gloss, sense)
+        self._note_rows(rival, rendering.distinct_rows())
+        return rival
+
+    def strings(self, language: str) -> Iterator[_Rated]:
+        if self._corpus and self._concordance:
+            texts = self._corpus.source, self._corpus.texts[language]
+            for wordings, is_telling in rival_strings(self._concordance, *texts):
+                rivals = [Rival(own.text, len(own.rows), "", []) for own in wordings]
+                for rival, own in zip(rivals, wordings, strict=True):
+                    self._note_rows(rival, own.rows)
+                finding = Finding(wordings[0].source, language, rivals, is_string=True)
+                yield _Rated(finding, is_telling, 0)
+
+    def _note_rows(self, rival: Rival, rows: list[int] | np.ndarray) -> None:
+        # The two rows of a plural entry share a location, so some are spare.
+        self._rows[rival] = list(map(int, rows[: 4 * self._examples]))
+
+    def locate(self, findings: list[Finding]) -> None:
+        """Fill in the rivals' locations, in one pass over the concordance for each language."""
         if not self._concordance:
             return
-        rows = [(rival, self._rows[rival]) for rival in rivals]
-        wanted = sorted({number for _, numbers in rows for number in numbers})
-        origins = zip(wanted, self._concordance.origins(wanted), strict=True)
-        places = {number: f"{file}:{line}" for number, (file, line) in origins}
-        for rival, numbers in rows:
-            rival.locations.extend(
-                list(dict.fromkeys(map(places.__getitem__, numbers)))[: self._examples]
-            )
+        for language in {finding.language for finding in findings}:
+            rivals = [r for f in findings if f.language == language for r in f.rivals]
+            wanted = sorted({row for rival in rivals for row in self._rows[rival]})
+            origins = zip(wanted, self._concordance.origins(wanted, language), strict=True)
+            places = {row: f"{file}:{line}" for row, (file, line) in origins}
+            for rival in rivals:
+                own = dict.fromkeys(places[row] for row in self._rows[rival])
+                rival.locations.extend(islice(own, self._examples))
 
 
-def as_text(findings: list[Finding]) -> Iterator[str]:
-    for finding in findings:
-        senses = list(dict.fromkeys(rival.synset for rival in finding.rivals))
-        width = max(len(rival.text) for rival in finding.rivals)
-        lines = [f"{finding.term} -> {finding.language}: {finding.verdict}"]
-        for rival in finding.rivals:
-            sense = f"sense {senses.index(rival.synset) + 1}"
-            places = ", ".join(rival.locations)
-            lines.append(f"  {sense}  {rival.text:{width}}  {rival.uses:5,}  {places}".rstrip())
-        glosses = {rival.synset: rival.gloss for rival in finding.rivals}.values()
-        lines += [f"  sense {n}: {gloss}" for n, gloss in enumerate(glosses, 1) if gloss]
-        yield "\n".join(map(printable, lines)) + "\n\n"
+def _true_rivals(term: Translated, grammar: Grammar, min_count: int) -> list[Rendering]:
+    """Leave out stray links, untranslated text, and a commoner rival's pieces and inflections."""
+    rivals: list[Rendering] = []
+    for rendering in term.renderings:
+        is_stray = rendering.count < max(min_count, _MIN_OWN_SHARE * rendering.own_uses)
+        if not (is_stray or rendering.is_untranslated or has_code(rendering.text)):
+            words = parted(rendering.text)
+            others = [parted(rival.text) for rival in rivals]
+            if not any({*words} < {*o} or grammar.differ_in_grammar(words, o) for o in others):
+                rivals.append(rendering)
+    return rivals
 
 
-def as_csv(findings: list[Finding]) -> Iterator[str]:
-    header = ["term", "language", "verdict", "translation", "uses", "synset", "locations", "gloss"]
-    width = len(header) - (not any(r.gloss for f in findings for r in f.rivals))
-    rows: list[Sequence[object]] = [
-        [f.term, f.language, f.verdict, r.text, r.uses, r.synset, " | ".join(r.locations), r.gloss]
-        for f in findings
-        for r in f.rivals
-    ]
-    return csv_chunks(row[:width] for row in [header, *rows])
+def _share_neighbours(rarer: Rendering, other: Rendering) -> bool:
+    is_common = rarer.count >= _MIN_TELLING_SHARE * other.count
+    return is_common and rarer.shares_neighbours(other) >= _MIN_SHARED_NEIGHBOURS
 
 
-def as_jsonl(findings: list[Finding]) -> Iterator[str]:
-    for finding in findings:
-        rivals = list(map(vars, finding.rivals))
-        yield json_line(vars(finding) | {"rivals": rivals, "verdict": finding.verdict})
-
-
-WRITERS = {"text": as_text, "csv": as_csv, "jsonl": as_jsonl}
+def _seem_synonyms(rarer: Rendering, other: Rendering, term: Translated, grammar: Grammar) -> bool:
+    """A synset alone proves little, as a small corpus has few clues to tell senses apart."""
+    is_close = term.pos == NOUN and rarer.count >= _CLOSE * other.count
+    return is_close or grammar.general.likeness(rarer.text, other.text) >= _MIN_LIKENESS

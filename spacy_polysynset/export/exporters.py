@@ -52,7 +52,8 @@ def _spreadsheet(termbase: Termbase) -> Iterator[list[object]]:
     others = [f"synonyms_{language}" for language in languages]
     facts = ["uses", "confidence", "part_of_speech", "wordnet_ili", "synset"]
     extras = ["gloss", "license", "credits"] if termbase.table.dictionary else []
-    yield [*languages, *others, *facts, *extras]
+    shown = languages if termbase.has_examples else []
+    yield [*languages, *others, *facts, *(f"example_{language}" for language in shown), *extras]
     for entry, notice in _with_notices(termbase):
         texts = [[term.text for term in entry.terms.get(language, ())] for language in languages]
         firsts = [terms[0] for terms in entry.terms.values()]
@@ -64,6 +65,7 @@ def _spreadsheet(termbase: Termbase) -> Iterator[list[object]]:
             entry.pos,
             entry.ili,
             entry.id,
+            *(entry.example.get(language, "") for language in shown),
             *(({"gloss": entry.gloss} | notice).get(name, "") for name in extras),
         ]
 
@@ -86,7 +88,10 @@ def write_jsonl(termbase: Termbase) -> Iterator[str]:
             ]
             for language, found in entry.terms.items()
         }
-        yield json_line(entry._asdict() | {"terms": terms} | notice)
+        record = entry._asdict() | {"terms": terms} | notice
+        if not termbase.has_examples:
+            del record["example"]
+        yield json_line(record)
 
 
 @exporters.register("tmx")
@@ -102,7 +107,7 @@ def _units(entry: Entry) -> Iterator[Unit]:
     firsts = {language: terms[0].text for language, terms in entry.terms.items()}
     facts = {"synset": entry.id, "ili": entry.ili, "gloss": entry.gloss}
     properties = {name: value for name, value in facts.items() if value}
-    yield firsts, properties
+    yield firsts, properties | {f"example-{k}": text for k, text in entry.example.items()}
     source = next(iter(firsts))
     for language, terms in entry.terms.items():
         partners = firsts if language == source else {source: firsts[source]}

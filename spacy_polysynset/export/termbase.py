@@ -1,7 +1,9 @@
 """The entries of a table that are sure enough to export."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,8 +25,9 @@ class Term(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A synset with the terms that passed the filters: by language, the most frequent first."""
+    """A meaning with the terms that passed the filters: by language, the most frequent first."""
 
+    # Its synset's. It is empty for a term that the table has no synset for.
     id: str
     terms: dict[str, list[Term]]
     # From the likeliest WordNet link; empty in a table built without a wordnet or a base.
@@ -33,6 +36,8 @@ class Entry(NamedTuple):
     ili_score: float = 0.0
     # An English definition; only a table built on a base has them.
     gloss: str = ""
+    # A sentence of the corpus in each language, if that was asked for.
+    example: dict[str, str] = {}  # noqa: RUF012
 
 
 def is_function_word(part: LanguagePart) -> np.ndarray:
@@ -44,20 +49,19 @@ def is_function_word(part: LanguagePart) -> np.ndarray:
     return marked[part.units]
 
 
-def confidences(part: LanguagePart) -> np.ndarray:
-    """Rate each member by its share of its synset's uses, and the synset's share of its own.
+def rating(own: Any, of_sense: Any, of_word: Any) -> Any:
+    """Rate a term's uses by their share of their sense's, and of all the word's own.
 
-    One unseen use in each total marks rare pairs down. A member that the corpus lacks is rated by
-    general frequencies, and a glossary's term is sure.
+    One unseen use in each total marks rare pairs down. It takes numbers or arrays.
     """
+    of_word = np.minimum(np.maximum(of_word, own) + 1.0, own + _MAX_OTHER_USES)
+    return np.sqrt(own / (of_sense + 1) * own / of_word)
 
-    def rating(own: np.ndarray, of_synsets: np.ndarray, of_units: np.ndarray) -> np.ndarray:
-        unit_uses = np.maximum(of_units[part.units], own) + 1.0
-        of_unit = own / np.minimum(unit_uses, own + _MAX_OTHER_USES)
-        return np.sqrt(own / (of_synsets[part.synsets] + 1) * of_unit)
 
-    counted = rating(part.counts, part.synset_counts, part.uses)
-    general = rating(part.weights, part.synset_weights, part.unit_weights)
+def confidences(part: LanguagePart) -> np.ndarray:
+    """Rate each member by the corpus, or else by general frequencies. A glossary's term is sure."""
+    counted = rating(part.counts, part.synset_counts[part.synsets], part.uses[part.units])
+    general = rating(part.weights, part.synset_weights[part.synsets], part.unit_weights[part.units])
     rated = np.where(part.counts > 0, counted, general) * np.where(is_function_word(part), 0.5, 1)
     return np.where(part.glossary_ranks > 0, 1, rated)
 
@@ -68,10 +72,14 @@ def chosen_languages(table: Table, langs: str | Sequence[str]) -> list[str]:
 
 
 class Termbase:
-    """Iterates over entries, the most frequent first.
+    """Iterates over a table's synsets as entries, the most frequent first.
 
     Each has a term in the first language and, if there are others, in one of those.
     """
+
+    has_examples = False
+    # What a user should know about how the entries were found.
+    caveat = ""
 
     def __init__(
         self,
@@ -86,25 +94,34 @@ class Termbase:
         self.languages = chosen_languages(table, langs)
         self.min_count = min_count
         self.min_confidence = min_confidence
-        self._terms = {language: self._select(table.part(language)) for language in self.languages}
-        sides = np.zeros(len(table.ids), int)
-        for terms in self._terms.values():
-            sides[list(terms)] += 1
-        has_source = np.isin(np.arange(len(sides)), list(self._terms[self.languages[0]]))
-        pivot = table.part(table.pivot)
-        order = np.lexsort((-pivot.synset_weights, -pivot.synset_counts))
-        self._numbers = order[(has_source & (sides >= min(2, len(self.languages))))[order]]
+        self._terms = cache(self._select)
+        # How many entries passed those two, but were left out; by reason.
+        self.left_out = Counter[str]()
 
     def __len__(self) -> int:
         return len(self._numbers)
 
     def __iter__(self) -> Iterator[Entry]:
-        ids, by_language = self.table.ids, self._terms.items()
-        for number in self._numbers.tolist():
-            terms = {language: found[number] for language, found in by_language if number in found}
-            ilis, pos = self.table.concepts_of(number)
-            ili, ili_score = ilis[0] if ilis else ("", 0.0)
-            yield Entry(ids[number], terms, pos, ili, ili_score, self.table.gloss(ids[number]))
+        return map(self._entry, self._numbers)
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        sides = np.zeros(len(self.table.ids), int)
+        for language in self.languages:
+            sides[list(self._terms(language))] += 1
+        has_source = np.isin(np.arange(len(sides)), list(self._terms(self.languages[0])))
+        pivot = self.table.part(self.table.pivot)
+        order = np.lexsort((-pivot.synset_weights, -pivot.synset_counts))
+        return order[(has_source & (sides >= min(2, len(self.languages))))[order]].tolist()
+
+    def _entry(self, number: int) -> Entry:
+        found = ((language, self._terms(language).get(number)) for language in self.languages)
+        return self._described(number, {language: terms for language, terms in found if terms})
+
+    def _described(self, number: int, terms: dict[str, list[Term]]) -> Entry:
+        synset_id, (ilis, pos) = self.table.ids[number], self.table.concepts_of(number)
+        ili, ili_score = ilis[0] if ilis else ("", 0.0)
+        return Entry(synset_id, terms, pos, ili, ili_score, self.table.gloss(synset_id))
 
     @property
     def credits(self) -> str:
@@ -136,7 +153,8 @@ class Termbase:
             is_frequent |= np.isin(part.synsets, listing.synsets[listing.glossary_ranks > 0])
         return is_frequent
 
-    def _select(self, part: LanguagePart) -> dict[int, list[Term]]:
+    def _select(self, language: str) -> dict[int, list[Term]]:
+        part = self.table.part(language)
         confidence = confidences(part)
         keep = self._is_frequent(part) & (confidence >= self.min_confidence)
         members = part.by_synset.values

@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -14,10 +13,8 @@ from hypothesis import strategies as st
 from lxml import etree
 from translate.storage.tbx import tbxfile
 from translate.storage.tmx import tmxfile
-from typer.testing import CliRunner
 
 from spacy_polysynset import PolysynsetError, Settings, Table, build
-from spacy_polysynset.cli import app
 from spacy_polysynset.corpus import read
 from spacy_polysynset.export import export_table
 from spacy_polysynset.export.exporters import exporters
@@ -37,7 +34,7 @@ CONTENT_MODELS = {
     "body": "(termEntry )+|(tu )*",
     "termEntry": "(xref )*(langSet )+",
     "langSet": "(tig )+",
-    "tig": "term (termNote )*(note )*",
+    "tig": "term (termNote )*(descrip )?(note )*",
     "tmx": "header body ",
     "tu": "(prop )*(tuv )+",
     "tuv": "seg ",
@@ -69,10 +66,6 @@ def empty_wn(tmp_path):
     before, wn.config.data_directory = wn.config.data_directory, tmp_path / "wn"
     yield
     wn.config.data_directory = before
-
-
-def command(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 def texts(entry, language):
@@ -110,13 +103,14 @@ def test_filters(exported):
 
 
 def test_tbx_reads_back(exported):
-    path, entries = exported("terms.tbx", langs="en,fr")
+    path, entries = exported("terms.tbx", langs="en,fr", examples=True)
     assert_in_order(path.read_bytes())
-    found = [
-        (unit.getid(), unit.source, unit.target) for unit in tbxfile.parsefile(str(path)).units
-    ]
-    assert found == [(e.id, texts(e, "en")[0], texts(e, "fr")[0]) for e in entries]
-    assert {("bank", "rive"), ("bank", "banque")} <= {unit[1:] for unit in found}
+    units = tbxfile.parsefile(str(path)).units
+    found = [(unit.source, unit.target) for unit in units]
+    assert found == [(texts(e, "en")[0], texts(e, "fr")[0]) for e in entries]
+    assert {("bank", "rive"), ("bank", "banque")} <= set(found)
+    assert len({unit.getid() for unit in units}) == len(units)
+    assert all(unit.getid().startswith(e.id) for unit, e in zip(units, entries, strict=True))
 
 
 def test_tmx_has_every_synonym(exported):
@@ -219,6 +213,7 @@ def test_a_plugged_in_exporter_that_fails_leaves_the_old_file(example_table, tmp
         ("t.csv", {"min_count": 10_000}, "Lower --min-count"),
         ("t.csv", {"min_confidence": 80}, "between 0 and 1"),
         ("t.tmx", {"langs": "en"}, "two languages"),
+        ("t.csv", {"examples": True, "synsets": True}, "Examples come only with a glossary"),
     ],
 )
 def test_mistakes(exported, tmp_path, name, options, message):
@@ -227,65 +222,7 @@ def test_mistakes(exported, tmp_path, name, options, message):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_command_writes_data_to_stdout(example_table):
+def test_the_command_writes_data_to_stdout(example_table, command):
     result = command("export", example_table, "--format", "csv", "--langs", "en,fr")
     assert "\nbank,rive," in result.stdout
-    assert "synsets, in en, fr" in result.stderr
-
-
-def rivals_of_bank(table):
-    result = command("consistency", table, "--langs", "en,fr", "--format", "jsonl")
-    findings = map(json.loads, result.stdout.splitlines())
-    return next(finding for finding in findings if finding["term"] == "bank"), result.stderr
-
-
-def test_consistency_tells_senses_from_rivals_and_locates_them(example_table):
-    finding, _ = rivals_of_bank(example_table)
-    rivals = {rival["text"]: rival for rival in finding["rivals"]}
-    assert rivals["rive"]["synset"] != rivals["banque"]["synset"]
-    assert finding["verdict"] == "several senses"
-    lines = (CORPUS / "example.fr").read_text("utf-8").splitlines()
-    for text, rival in rivals.items():
-        assert len(rival["locations"]) == 2
-        assert rival["uses"] <= sum(text in line for line in lines)
-        for location in rival["locations"]:
-            assert text in lines[int(location.rpartition(":")[2]) - 1]
-
-
-def test_consistency_puts_a_term_with_two_translations_first(tmp_path):
-    shutil.copytree(CORPUS, tmp_path / "memory")
-    french = tmp_path / "memory" / "example.fr"
-    french.write_text(french.read_text("utf-8").replace("clé", "sésame", 3), "utf-8")
-    build(tmp_path / "memory", tmp_path / "table")
-    report = command("consistency", tmp_path / "table").stdout
-    expected = r"key -> fr: mixed\n  sense 1  clé +5 .*\n  sense 1  sésame +3 .*\n  sense 2  touche"
-    assert re.match(expected, report)
-
-
-def test_consistency_without_a_concordance_says_so(example_table, tmp_path):
-    finding, messages = rivals_of_bank(shutil.copytree(example_table, tmp_path / "alone"))
-    assert {"rive", "banque"} <= {rival["text"] for rival in finding["rivals"]}
-    assert not any(rival["locations"] for rival in finding["rivals"])
-    assert "no concordance" in messages
-
-
-def test_consistency_as_a_spreadsheet(example_table, tmp_path):
-    command("consistency", example_table, "-o", tmp_path / "report.csv")
-    with (tmp_path / "report.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = [(row["term"], row["translation"], row["verdict"]) for row in csv.DictReader(file)]
-    assert ("bank", "Ufer", "several senses") in rows
-
-
-def test_forms_of_one_word_are_no_rivals(tmp_path):
-    others = (
-        ["red", "blue", "old", "new", "big", "small"],
-        ["rot", "blau", "alt", "neu", "groß", "klein"],
-    )
-    words = [("widget", "Zorbel"), ("widget", "Zorbeln"), ("gadget", "Flurb"), ("gadget", "Gerät")]
-    lines = [f"{a} {en}\t{b} {de}" for en, de in words for a, b in zip(*others, strict=True)]
-    (tmp_path / "memory.tsv").write_text("\n".join(["en\tde", *lines]), "utf-8")
-    settings = Settings().updated({"merge.paradigms": False})
-    table = build(tmp_path / "memory.tsv", tmp_path / "table", settings=settings)
-    assert table.lookup("widget", "en")[0].counts["de"].keys() == {"Zorbel", "Zorbeln"}
-    lines = command("consistency", tmp_path / "table", "--format", "jsonl").stdout.splitlines()
-    assert [json.loads(line)["term"] for line in lines] == ["gadget"]
+    assert "entries, in en, fr" in result.stderr

@@ -1,0 +1,1 @@
+"""Finding a corpus's terms and their translations in its concordance."""
