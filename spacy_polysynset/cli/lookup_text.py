@@ -34,7 +34,7 @@ def lines(
     for word in search.fitting_words:
         uses = f"  {counted(word['count'], 'use')}" if word["count"] else ""
         yield Text.assemble(f"   {word['text']}", (uses, "dim"))
-    if (unlisted := len(reading.fitting) - len(search.fitting_words)) > 0:
+    if search.fitting_words and (unlisted := len(reading.fitting) - len(search.fitting_words)):
         yield Text(f"and {unlisted:,} more", "dim")
     languages = table.languages if show_all else search.shown_languages
     is_cut = yield from _lemma_lines(search, table, found, languages, show_all)

@@ -9,9 +9,7 @@ from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance.concordance import Concordance, stored_members
 from spacy_polysynset.concordance.hits import Hits, Uses, merged
 from spacy_polysynset.concordance.interpreting import Interpretation
-from spacy_polysynset.concordance.readings import (
-    Reading,
-)
+from spacy_polysynset.concordance.readings import Reading
 from spacy_polysynset.concordance.rows import Example
 from spacy_polysynset.concordance.senses import Lemma, Sense, described, lemmas_of
 from spacy_polysynset.concordance.suggestions import near_matches, single_words
@@ -187,11 +185,11 @@ class Search:
 
     @cached_property
     def fitting_words(self) -> list[dict[str, Any]]:
-        """The commonest words that fit a pattern of one word, with the uses of each form."""
+        """The table's commonest words that fit a pattern of one word, with each form's uses."""
         if not self.reading or not self.reading.fitting:
             return []
         vocabulary = self._source.vocabulary(self.reading.language)
-        words = self.reading.fitting[:_FITTING_WORDS]
+        words = vocabulary.offerable(self.reading.fitting)[:_FITTING_WORDS]
         counts = vocabulary.own_uses(words).astype(int).tolist()
         return [
             {"text": vocabulary.spelling(word), "count": count if vocabulary.counts_forms else None}

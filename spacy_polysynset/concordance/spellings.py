@@ -86,8 +86,8 @@ class Spellings:
 class NearSpellings:
     """Only words of about the same length and letters are compared with what was typed."""
 
-    def __init__(self, words: Sequence[str], wanted: np.ndarray) -> None:
-        self._words = np.flatnonzero(wanted).tolist()
+    def __init__(self, words: Sequence[str], wanted: list[int]) -> None:
+        self._words = wanted
         self._spellings = _all_plain([words[word] for word in self._words])
         self._lengths = np.fromiter(map(len, self._spellings), np.int32)
         self._letters = _letter_sets(self._spellings)

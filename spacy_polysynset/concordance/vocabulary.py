@@ -321,9 +321,14 @@ class Vocabulary:
         words = np.array([word for word in ids if self.terms[word] == term], int)
         return lemma is None or not len(words) or lemma in self.part.lemmas(words)[0]
 
+    def offerable(self, words: Sequence[int] | np.ndarray) -> list[int]:
+        """Keep the words that may be shown untyped. What the table lacks may be private."""
+        found = np.asarray(words, int)
+        return found[found < len(self.lexicon.words)].tolist()
+
     @cached_property
     def _suggestible(self) -> NearSpellings:
-        return NearSpellings(self.words, self._is_fruitful)
+        return NearSpellings(self.words, self.offerable(np.flatnonzero(self._is_fruitful)))
 
     def near(self, typed: str) -> Iterator[tuple[int, int]]:
         """Yield the words spelled much like `typed`, each after its number of edits."""

@@ -124,6 +124,9 @@ def test_the_concordance_finds_a_secret_but_never_suggests_one(folder, table):
         assert concordance.search("custommer").suggestions
         for near_miss in "jo.walrus@example.nez", "7947", "ABCE", "puffin#78":
             assert not PIECES.findall(str(concordance.search(near_miss).suggestions))
+        for pattern in "jo*", "*@*", "*a*", "79*", "*puf*":
+            assert not PIECES.findall(str(concordance.search(pattern).fitting_words))
+        assert concordance.search("cust*").fitting_words
 
 
 def test_a_lemma_that_a_file_gives_does_not_bring_a_secret_in(tmp_path, made_up):
