@@ -1,43 +1,62 @@
-"""`polysynset lookup`: a word's senses, at the terminal."""
+"""`polysynset lookup`: a word's senses, at the terminal.
 
+It alone is written for Click: Typer, with the pydantic that it loads, would take longer to start
+than the answer does.
+"""
+
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 from rich.console import Console
+from rich.text import Text
 
-from spacy_polysynset._shared.collector import collecting_rarely
 from spacy_polysynset._shared.output import json_line, printable
 from spacy_polysynset._shared.progress import stderr
 from spacy_polysynset._shared.table_files import concordance_path
-from spacy_polysynset.cli import options
+from spacy_polysynset.cli.guard import sparing_inputs
 from spacy_polysynset.errors import PolysynsetError
 
 if TYPE_CHECKING:
     from spacy_polysynset.concordance import Concordancer
 
 
-@collecting_rarely()
+def run_lookup(arguments: Sequence[str]) -> None:
+    lookup.main(arguments, "polysynset lookup")
+
+
+@click.command()
+@click.argument("words", metavar="WORD...", nargs=-1, required=True)
+@click.option("--table", type=Path, metavar="TABLE", help="By default, the bundled table.")
+@click.option("--lang", metavar="LANG", help="By default, the likeliest.")
+@click.option(
+    "--examples",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Show N sentences for each sense.",
+)
+@click.option("--label-langs", metavar="en,ja", help="The labels' languages, if not the table's.")
+@click.option(
+    "--all", "show_all", is_flag=True, help="Show every sense in full, in every language."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@sparing_inputs
 def lookup(
-    words: Annotated[
-        list[str], typer.Argument(metavar="WORD...", help="A word or phrase, in any inflection.")
-    ],
-    table: Annotated[
-        Path | None, typer.Option(metavar="TABLE", help="By default, the bundled table.")
-    ] = None,
-    lang: Annotated[
-        str | None, typer.Option("--lang", metavar="LANG", help="By default, the likeliest.")
-    ] = None,
-    examples: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Show N sentences for each sense.")
-    ] = 0,
-    label_langs: options.LabelLangs = None,
-    show_all: Annotated[
-        bool, typer.Option("--all", help="Show every sense in full, in every language.")
-    ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    words: Sequence[str],
+    table: Path | None,
+    lang: str | None,
+    examples: int,
+    label_langs: str | None,
+    show_all: bool,
+    as_json: bool,
 ) -> None:
-    """Show the senses of a word or phrase, with their translations."""
+    """Show the senses of a word or phrase, with their translations.
+
+    It may be in any inflection.
+    """
     from spacy_polysynset.cli.lookup_text import alternatives, lines
 
     source = _open(table, needs_sentences=examples > 0)
@@ -51,34 +70,35 @@ def lookup(
         for sense in result["senses"]:
             sense["examples"] = list(map(vars, found[sense["id"]]))
         result["examples"] = list(map(vars, others))
-        typer.echo(json_line(result).encode(errors="backslashreplace"), nl=False)
+        click.echo(json_line(result).encode(errors="backslashreplace"), nl=False)
     elif is_found:
         console = Console(highlight=False, soft_wrap=True)
-        for line in lines(search, source.table, found, others, show_all):
+        every = list(lines(search, source.table, found, others, show_all))
+        for line in every:
             line.plain = printable(line.plain, "\ufffd")
-            console.print(line)
+        console.print(Text("\n").join(every))
     if not is_found:
         place = f" in {search.language}" if search.language else ""
         problem = f"The table has no sense for {search.query!r}{place}."
         if search.hits:
             problem += f" --examples shows its {search.hits.summary}."
         stderr.print(printable(" ".join([problem, *alternatives(search)]), "\ufffd"))
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-def _open(table: Path | None, needs_sentences: bool) -> "Concordancer":
+def _open(folder: Path | None, needs_sentences: bool) -> "Concordancer":
     """Counts come from the concordance if there is one, as the server's do."""
     from spacy_polysynset.concordance import Concordance, Concordancer
+    from spacy_polysynset.table.skimmed import SkimmedTable
 
-    if not needs_sentences:
-        source = Concordancer.open(table, concordance=False)
-        if table and (path := concordance_path(table)).exists():
-            try:
-                return Concordancer(source.table, Concordance(path, source.table))
-            except (PolysynsetError, OSError) as error:
-                stderr.print(f"Going on without the table's sentences: {error}")
-        return source
-    if not table:
+    if needs_sentences and not folder:
         raise PolysynsetError("The bundled table has no sentences. --examples needs a --table.")
-    concordance = Concordance.for_table(table)
-    return Concordancer(concordance.table, concordance)
+    table = SkimmedTable(folder)
+    if folder and (needs_sentences or concordance_path(folder).exists()):
+        try:
+            return Concordancer(table, Concordance(concordance_path(folder), table))
+        except (PolysynsetError, OSError) as error:
+            if needs_sentences:
+                raise
+            stderr.print(f"Going on without the table's sentences: {error}")
+    return Concordancer(table)

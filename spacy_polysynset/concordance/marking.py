@@ -8,7 +8,7 @@ import numpy as np
 
 from spacy_polysynset.concordance.hits import Hits
 from spacy_polysynset.concordance.rows import StoredRow, StoredSentence
-from spacy_polysynset.concordance.vocabulary import NO_TERM, is_punctuation
+from spacy_polysynset.concordance.vocabulary import NO_TERM, is_punctuation, unit_terms
 from spacy_polysynset.table import Table
 
 
@@ -98,13 +98,7 @@ class Marker:
 
     def _by_first_term(self, language: str) -> dict[int, list[list[int]]]:
         part, members = self._table.part(language), defaultdict(list)
-        lexicon, size = part.lexicon, len(part.lexicon.words)
         for unit in set(part.units[part.by_synset.take(self._synsets).values].tolist()):
-            if unit < size:
-                terms = [lexicon.lemma_of.item(unit)]
-            else:
-                words = filter(None, lexicon.phrases[unit - size].tolist())
-                terms = [word for word in words if not is_punctuation(lexicon.words[word])]
-            if terms:
+            if terms := unit_terms(part.lexicon, unit):
                 members[terms[0]].append(terms)
         return members

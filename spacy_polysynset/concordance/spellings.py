@@ -4,11 +4,13 @@ import fnmatch
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import chain, filterfalse
+from functools import cached_property
+from itertools import compress, filterfalse
 
 import numpy as np
 
 from spacy_polysynset._shared.ragged import offsets_of
+from spacy_polysynset._shared.strings import HEAD, Block, Strings
 from spacy_polysynset._shared.words import unaccented
 
 # What `unaccented` leaves: Hebrew and Arabic vowel marks, and letters with a stroke.
@@ -37,50 +39,77 @@ def _shelf_of(bare: str) -> int:
     return ord(bare[:1] or " ") % _SHELVES
 
 
+class _Shelves:
+    """A block's words by their `plain` spelling, sorted one first letter at a time."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+        self._sorted: dict[int, tuple[list[str], list[int]]] = {}
+
+    @cached_property
+    def _numbers(self) -> np.ndarray:
+        initials = np.array(self._block.strings, "U1").view(np.uint32)
+        numbers = np.bincount(initials)
+        (letters,) = numbers.nonzero()
+        bare = plain("\0".join(chr(letter or 32) for letter in letters.tolist())).split("\0")
+        numbers[letters] = list(map(_shelf_of, bare))
+        return numbers.astype(np.uint8).take(initials)
+
+    def shelf(self, number: int) -> tuple[list[str], list[int]]:
+        if number not in self._sorted:
+            own = np.flatnonzero(self._numbers == number)
+            spellings = _all_plain(list(map(self._block.strings.__getitem__, own.tolist())))
+            order = sorted(range(len(own)), key=spellings.__getitem__)
+            words = (own[order] + self._block.start).tolist()
+            self._sorted[number] = [spellings[at] for at in order], words
+        return self._sorted[number]
+
+
 class Spellings:
-    """Words by their `plain` spelling. Only those with a query's first letter are sorted for it."""
+    """Words by their `plain` spelling. Only those that begin as a query does are read for it."""
 
-    def __init__(self, words: list[str]) -> None:
-        self._words = words
-        self._initials = np.array(words, "U1").view(np.uint32)
-        (self._letters,) = np.bincount(self._initials).nonzero()
-        bare = plain("\0".join(chr(letter or 32) for letter in self._letters.tolist())).split("\0")
-        self._letter_shelves = np.array(list(map(_shelf_of, bare)))
-        self._shelves: dict[int, tuple[list[str], list[int]]] = {}
+    def __init__(self, words: list[str] | Strings) -> None:
+        blocks = words.blocks if isinstance(words, Strings) else [Block(0, lambda: words)]
+        self._blocks = list(map(_Shelves, blocks))
+        # Each block's heads, each between two NULs. An empty one stands for any.
+        self._heads = _all_plain(["\0".join(["", *(own.heads or [""]), ""]) for own in blocks])
 
-    def _shelf(self, number: int) -> tuple[list[str], list[int]]:
-        if number not in self._shelves:
-            is_own = np.zeros(self._letters[-1] + 1, bool)
-            is_own[self._letters[self._letter_shelves == number]] = True
-            words = np.flatnonzero(is_own.take(self._initials))
-            spellings = _all_plain([self._words[word] for word in words.tolist()])
-            order = sorted(range(len(words)), key=spellings.__getitem__)
-            self._shelves[number] = [spellings[at] for at in order], words[order].tolist()
-        return self._shelves[number]
+    def _shelves(self, start: str) -> list[tuple[list[str], list[int]]]:
+        """Return those that may have words that begin with `start`."""
+        if start and len(self._blocks) == 1:
+            return [self._blocks[0].shelf(_shelf_of(start))]
+        head, numbers = start[:HEAD], [_shelf_of(start)] if start else range(_SHELVES)
+        # A head is shorter where `plain` has dropped a mark from it.
+        whole, short = f"\0{head}", f"\0{head[:1]}\0"
+        fits = (whole in heads or short in heads or "\0\0" in heads for heads in self._heads)
+        return [own.shelf(number) for own in compress(self._blocks, fits) for number in numbers]
 
     def warm_up(self) -> None:
-        for number in range(_SHELVES):
-            self._shelf(number)
+        self._shelves("")
 
     def find(self, bare: str) -> list[int]:
-        spellings, words = self._shelf(_shelf_of(bare))
-        return words[bisect_left(spellings, bare) : bisect_right(spellings, bare)]
+        found = []
+        for spellings, words in self._shelves(bare):
+            found += words[bisect_left(spellings, bare) : bisect_right(spellings, bare)]
+        return found
 
     def begins_a_word(self, bare: str) -> bool:
-        spellings, _ = self._shelf(_shelf_of(bare))
-        return bisect_left(spellings, bare) < bisect_left(spellings, bare + _LAST_CHARACTER)
+        stretches = (_beginning(spellings, bare) for spellings, _ in self._shelves(bare))
+        return any(own.start < own.stop for own in stretches)
 
     def matching(self, pattern: str) -> list[int]:
         """Return the words that fit a plain pattern, in which * stands for any letters."""
-        if start := pattern.partition("*")[0]:
-            spellings, words = self._shelf(_shelf_of(start))
-            own = slice(*(bisect_left(spellings, start + end) for end in ("", _LAST_CHARACTER)))
-            shelves = [(spellings[own], words[own])]
-        else:
-            shelves = list(map(self._shelf, range(_SHELVES)))
+        start, found = pattern.partition("*")[0], []
         piece, fits = max(pattern.split("*"), key=len), re.compile(fnmatch.translate(pattern)).match
-        pairs = chain.from_iterable(zip(*shelf, strict=True) for shelf in shelves)
-        return [word for spelling, word in pairs if piece in spelling and fits(spelling)]
+        for spellings, words in self._shelves(start):
+            own = _beginning(spellings, start)
+            pairs = zip(spellings[own], words[own], strict=True)
+            found += [pair for pair in pairs if piece in pair[0] and fits(pair[0])]
+        return [word for _, word in sorted(found)]
+
+
+def _beginning(spellings: list[str], start: str) -> slice:
+    return slice(bisect_left(spellings, start), bisect_left(spellings, start + _LAST_CHARACTER))
 
 
 class NearSpellings:
@@ -88,7 +117,7 @@ class NearSpellings:
 
     def __init__(self, words: Sequence[str], wanted: list[int]) -> None:
         self._words = wanted
-        self._spellings = _all_plain([words[word] for word in self._words])
+        self._spellings = _all_plain(list(map(list(words).__getitem__, wanted)))
         self._lengths = np.fromiter(map(len, self._spellings), np.int32)
         self._letters = _letter_sets(self._spellings)
 

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice
+from operator import contains
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from spacy_polysynset._shared.words import NUMBER, normalise
 from spacy_polysynset.concordance.spellings import NearSpellings, Spellings, plain
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.lexicon import UNKNOWN_ID, possible_lemmas
+from spacy_polysynset.table.lexicon import UNKNOWN_ID, Lexicon, possible_lemmas
 
 NO_TERM = 0
 MAX_PATTERN_WORDS = 2000
@@ -49,6 +50,14 @@ def search_key(token: str) -> str:
 def is_one_word(key: str) -> bool:
     """Where a script has capitals it has spaces too, and a run of letters is seldom two words."""
     return key.isalpha() and key != key.upper()
+
+
+def unit_terms(lexicon: Lexicon, unit: int) -> list[int]:
+    """Return the terms of one of a table's words or phrases."""
+    if unit < (size := len(lexicon.words)):
+        return [lexicon.lemma_of.item(unit)]
+    words = filter(None, lexicon.phrases[unit - size].tolist())
+    return [word for word in words if not is_punctuation(lexicon.words[word])]
 
 
 def _is_pattern(key: str) -> bool:
@@ -96,7 +105,7 @@ class Vocabulary:
     def counts(self) -> np.ndarray:
         """Each term's uses in the corpus."""
         corpus = self._corpus
-        return corpus.term_counts if corpus else self._by_term(self.part.uses).astype(int)
+        return corpus.term_counts if corpus else self._by_term(self.part.uses)
 
     @cached_property
     def _frequencies(self) -> np.ndarray:
@@ -112,7 +121,9 @@ class Vocabulary:
 
     def _by_term(self, by_unit: np.ndarray) -> np.ndarray:
         size = len(self.lexicon.words)
-        return np.bincount(self.lexicon.lemma_of, by_unit[:size], size)
+        sums = np.zeros(size, by_unit.dtype)
+        np.add.at(sums, self.lexicon.lemma_of, by_unit[:size])
+        return sums
 
     def frequency(self, word: int) -> float:
         return self._frequencies.item(self.terms[word])
@@ -133,9 +144,14 @@ class Vocabulary:
         return float(sum(part.unit_weights[unit] * share for unit, share in shares.items()))
 
     def _usual_shares(self, words: np.ndarray) -> np.ndarray:
-        others = self._form_counts[self.terms[words]] - 1
+        terms = self.terms[words]
+        # One word is not worth counting every term's forms for.
+        forms = (
+            np.count_nonzero(self.terms == terms) if terms.size == 1 else self._form_counts[terms]
+        )
+        others = np.subtract(forms, 1)
         as_lemma = np.where(others, _LEMMA_SHARE, 1)
-        return np.where(self.terms[words] == words, as_lemma, (1 - _LEMMA_SHARE) / others.clip(1))
+        return np.where(terms == words, as_lemma, (1 - _LEMMA_SHARE) / others.clip(1))
 
     @cached_property
     def _form_counts(self) -> np.ndarray:
@@ -271,43 +287,32 @@ class Vocabulary:
                     best[end] = min(option, best.get(end, option))
         return best.get(len(text), (0, []))[1]
 
-    @cached_property
-    def _phrase_terms(self) -> np.ndarray:
-        """The table's phrases without their punctuation, padded with `NO_TERM`."""
+    def _phrases_having(self, terms: Sequence[Sequence[int]]) -> np.ndarray:
+        """Return the units of the table's phrases that have, anywhere, one of each of `terms`."""
         phrases = self.lexicon.phrases
-        used = np.bincount(phrases.ravel(), minlength=1) > 0
-        is_word = used.copy()
-        is_word[used] = [not is_punctuation(self.words[w]) for w in np.flatnonzero(used).tolist()]
-        terms = phrases * is_word[phrases]
-        # Few have any, and only those need their words moved up.
-        (marked,) = (terms != phrases).any(axis=1).nonzero()
-        order = (terms[marked] == NO_TERM).argsort(axis=1, kind="stable")
-        terms[marked] = np.take_along_axis(terms[marked], order, 1)
-        return terms
+        units = np.arange(len(phrases)) + len(self.lexicon.words)
+        for options in sorted(terms, key=len):
+            (places,) = np.isin(phrases.ravel(), options, kind="sort").nonzero()
+            rows = places // phrases.shape[1]
+            rows = rows[np.diff(rows, prepend=-1) > 0]
+            phrases, units = phrases[rows], units[rows]
+        return units
 
     def phrase_units(self, terms: Sequence[Sequence[int]]) -> list[int]:
         """Return the table's phrases that have one of the given terms in each place."""
-        phrases = self._phrase_terms
-        if len(terms) > phrases.shape[1]:
+        if len(terms) > self.lexicon.phrases.shape[1]:
             return []
-        found = np.flatnonzero(np.isin(phrases[:, 0], terms[0], kind="sort"))
-        for place, options in enumerate(terms[1:], 1):
-            found = found[np.isin(phrases[found, place], options, kind="sort")]
-        found = found[(phrases[found, len(terms) :] == NO_TERM).all(axis=1)]
-        return (found + len(self.lexicon.words)).tolist()
+        found = ((unit, self.terms_of(unit)) for unit in self._phrases_having(terms).tolist())
+        return [u for u, own in found if len(own) == len(terms) and all(map(contains, terms, own))]
 
     def terms_of(self, unit: int) -> list[int]:
-        """Return the terms of one of the table's words or phrases."""
-        if unit < len(self.lexicon.words):
-            return [self.terms.item(unit)]
-        terms = self._phrase_terms[unit - len(self.lexicon.words)]
-        return terms[terms != NO_TERM].tolist()
+        return unit_terms(self.lexicon, unit)
 
     def phrases_with(self, term: int, lemma: int | None, limit: int) -> list[int]:
         """Return the most frequent phrases that have a sense, and hold a term as `lemma`."""
-        phrases = self._phrase_terms
-        found = set((np.flatnonzero(phrases.ravel() == term) // phrases.shape[1]).tolist())
-        units = np.array(sorted(found), int) + len(self.lexicon.words)
+        if is_punctuation(self.words[term]):
+            return []
+        units = self._phrases_having([[term]])
         units = units[self.part.unit_weights[units] > 0]
         weights = self.part.unit_weights[units]
         uses = weights if self.part.table.is_general else self.part.uses[units]
@@ -336,5 +341,5 @@ class Vocabulary:
 
     def warm_up(self, suggests: bool) -> None:
         self._spellings.warm_up()
-        _ = self._phrase_terms, self._total, self._form_counts, self.part.by_synset
+        _ = self.lexicon.phrases, self._total, self._form_counts, self.part.by_synset
         _ = suggests and self._suggestible

@@ -10,7 +10,8 @@ Record = TypeVar("Record")
 
 def deferred(kind: type[Record], read: Callable[[str], Any], **known: Any) -> Record:
     """Return a dataclass's instance that gets each field but the `known` from `read`, once."""
-    record = object.__new__(_deferring(kind))  # type: ignore[arg-type]
+    described: Any = kind
+    record: Any = object.__new__(_deferring(described))
     vars(record).update(known, _read=read)
     return record
 

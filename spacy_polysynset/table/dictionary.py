@@ -70,16 +70,19 @@ class Meanings:
     # How it is written in this sense; see `LanguagePart.name`.
     case: np.ndarray
 
+    def opens_member(self, dictionary: Dictionary) -> np.ndarray:
+        """Return whether each meaning is the first of its member."""
+        synsets, opens = dictionary.synsets.take(self.concept), np.ones(len(self.unit), bool)
+        opens[1:] = (self.unit[1:] != self.unit[:-1]) | (synsets[1:] != synsets[:-1])
+        return opens
+
     def members(self, dictionary: Dictionary) -> np.ndarray:
         """Number the members from 1, and return that of each meaning."""
-        steps = np.diff(self.unit, prepend=-1) | np.diff(
-            dictionary.synsets[self.concept], prepend=0
-        )
-        return (steps != 0).cumsum()
+        return self.opens_member(dictionary).cumsum()
 
     def member_keys(self, dictionary: Dictionary) -> tuple[np.ndarray, np.ndarray]:
         """Return each member's unit and synset. Member 0 stands for no sense."""
-        first = np.flatnonzero(np.diff(self.members(dictionary), prepend=0))
+        first = np.flatnonzero(self.opens_member(dictionary))
         return np.r_[0, self.unit[first]], np.r_[0, dictionary.synsets[self.concept[first]]]
 
     def take(self, which: np.ndarray) -> "Meanings":

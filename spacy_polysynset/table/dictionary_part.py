@@ -8,7 +8,9 @@ import numpy as np
 from spacy_polysynset._shared.ragged import Ragged, expand, offsets_of
 from spacy_polysynset._shared.tally import find, pair_keys
 from spacy_polysynset._shared.words import normalise
+from spacy_polysynset.table.deferred import deferred
 from spacy_polysynset.table.dictionary import ANY_POS, Dictionary, WordSenses
+from spacy_polysynset.table.dictionary_schema import Counts
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import UNKNOWN_ID
 from spacy_polysynset.table.schema import Usage
@@ -34,6 +36,11 @@ class DictionaryPart(LanguagePart):
     def word_senses(self) -> WordSenses:
         return self.table.stored.word_senses(self.language)
 
+    @property
+    def _unit_count(self) -> int:
+        """`lexicon.unit_count` would unpack the phrases."""
+        return len(self.word_senses.senseless)
+
     @cached_property
     def meaning_members(self) -> np.ndarray:
         return self.word_senses.meanings.members(self.dictionary)
@@ -41,7 +48,8 @@ class DictionaryPart(LanguagePart):
     @cached_property
     def first_meanings(self) -> np.ndarray:
         """Member `m` has the meanings `first_meanings[m]:first_meanings[m + 1]`."""
-        return offsets_of(np.bincount(self.meaning_members, minlength=1))
+        opens = self.word_senses.meanings.opens_member(self.dictionary)
+        return np.r_[0, np.flatnonzero(opens), len(opens)]
 
     @cached_property
     def _member_keys(self) -> tuple[np.ndarray, np.ndarray]:
@@ -61,10 +69,12 @@ class DictionaryPart(LanguagePart):
 
     @cached_property
     def usage(self) -> Usage:
-        counts, zeros = self.table.stored.counts(self.language), np.zeros(len(self.units), np.int32)
-        uses = counts.units if counts else np.zeros(len(self.word_senses.senseless), np.int32)
-        case = np.r_[0, self.word_senses.meanings.case[self.first_meanings[1:-1]]]
-        return Usage(counts.members if counts else zeros, uses, shown=zeros, case=case)
+        zeros, meanings = np.zeros(len(self.units), np.int32), self.word_senses.meanings
+        case = np.insert(meanings.case[meanings.opens_member(self.dictionary)], 0, 0)
+        counts = self.table.stored.counts(self.language)
+        counts = counts or Counts(zeros, np.zeros(self._unit_count, np.int32))
+        own = {"counts": "members", "uses": "units"}
+        return deferred(Usage, lambda name: getattr(counts, own[name]), shown=zeros, case=case)
 
     @cached_property
     def glossary_ranks(self) -> np.ndarray:
@@ -76,7 +86,7 @@ class DictionaryPart(LanguagePart):
 
     @cached_property
     def unit_weights(self) -> np.ndarray:
-        return np.bincount(self.units, self.weights, self.lexicon.unit_count)
+        return np.bincount(self.units, self.weights, self._unit_count)
 
     @cached_property
     def listed_concepts(self) -> Ragged | None:
@@ -99,7 +109,7 @@ class DictionaryPart(LanguagePart):
         pos = self.dictionary.synset_pos
         found = [
             (unit != surface, -self.weights[member], member)
-            for unit, allowed in (lemmas or {self.lexicon.unit_of[surface]: ANY_POS}).items()
+            for unit, allowed in (lemmas or {self.lexicon.unit_at(surface): ANY_POS}).items()
             for member in self.members_of(unit)
             if member and allowed >> max(pos[self.synsets[member]], 0) & 1
         ]

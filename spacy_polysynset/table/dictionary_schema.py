@@ -120,7 +120,8 @@ class _PackedSenses:
         )
 
     def unpack(self) -> WordSenses:
-        unit, word = np.arange(len(self.sizes)).repeat(self.sizes), self.word_steps.cumsum()
+        (used,) = self.sizes.astype(bool).nonzero()
+        unit, word = used.repeat(self.sizes.take(used)), self.word_steps.cumsum()
         return WordSenses(
             Meanings(unit, self.concept, _weights(self.weight), self.case),
             Inflections(word, word + self.to_unit, self.pos, _weights(self.share)),
@@ -146,7 +147,7 @@ class StoredDictionary(StoredContents):
 
     def counts(self, language: str) -> Counts | None:
         folder = _COUNTS.format(language)
-        return self.record(Counts, folder) if self.has(folder) else None
+        return self.deferred(Counts, folder) if self.has(folder) else None
 
     def listed(self, language: str) -> Listed | None:
         folder = _GLOSSARY.format(language)
@@ -182,4 +183,7 @@ def _bytes(weights: np.ndarray) -> np.ndarray:
 
 
 def _weights(stored: np.ndarray) -> np.ndarray:
-    return np.exp(stored * np.float32(_LOG_STEP)) * (stored > _ZERO)
+    weights = stored * np.float32(_LOG_STEP)
+    np.exp(weights, out=weights)
+    weights *= stored > _ZERO
+    return weights

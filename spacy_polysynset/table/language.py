@@ -14,6 +14,8 @@ from spacy_polysynset.table.schema import EncoderPart, Usage, WordClues
 if TYPE_CHECKING:
     from spacy_polysynset.table.table import Table
 
+_MAX_SEARCHES = 300
+
 
 class LanguagePart:
     """A member is a unit in one of its synsets. Members are the options of `senses`."""
@@ -22,6 +24,7 @@ class LanguagePart:
         self.table = table
         self.language = language
         self._stored = stored = table.stored
+        self._searches = 0
         # Each takes a target language; see `Contents`.
         self.translations = cache(partial(stored.translations, language))
         self.loose_translations = cache(partial(stored.loose_translations, language))
@@ -110,16 +113,27 @@ class LanguagePart:
     @cached_property
     def by_synset(self) -> Ragged:
         """Each synset's members: a glossary's main terms, then the most frequent first."""
-        order = np.lexsort((-self.weights, -self.counts, self.glossary_ranks < 2, self.synsets))
+        order = self._ranked(slice(None))
         return Ragged(order, self.synsets[order].searchsorted(np.arange(len(self.table.ids) + 1)))
 
-    @cached_property
-    def _shown(self) -> np.ndarray:
-        return self.units + self.usage.shown
+    def members_in(self, synset: int) -> np.ndarray:
+        """Return `by_synset[synset]`. For the first few, a search is quicker than sorting all."""
+        if self._searches >= _MAX_SEARCHES or "by_synset" in vars(self):
+            return self.by_synset[synset]
+        self._searches += 1
+        (members,) = (self.synsets == synset).nonzero()
+        return members[self._ranked(members)]
+
+    def _ranked(self, own: np.ndarray | slice) -> np.ndarray:
+        is_lesser = self.glossary_ranks[own] < 2
+        return np.lexsort((-self.weights[own], -self.counts[own], is_lesser, self.synsets[own]))
 
     def name(self, member: int) -> str:
         """Return a member as it is written: a word's lemma, or a phrase's usual form."""
-        unit, case = self._shown[member], self.usage.case[member]
+        unit, case = (
+            self.units.item(member) + self.usage.shown.item(member),
+            self.usage.case[member],
+        )
         name = self.lexicon.spelling(unit)
         # 2 is all capitals and 3 a capital on each word. For the rest, see `Usage.case`.
         if case > 1 and name[1:] == name[1:].lower():
@@ -137,7 +151,7 @@ class LanguagePart:
 
     def members_at(self, surface: int) -> list[int]:
         """The same, for the id of a word as it is inflected or of a phrase."""
-        members = self.members_of(self.lexicon.unit_of[surface])
+        members = self.members_of(self.lexicon.unit_at(surface))
         return sorted(members, key=lambda member: -self.counts[member])
 
     def form_shares(self, word: int) -> dict[int, float]:

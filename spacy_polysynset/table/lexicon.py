@@ -4,11 +4,12 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
+from spacy_polysynset._shared.strings import Places, Strings
 from spacy_polysynset._shared.words import NUMBER, normalise, unaccented
 from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
 
@@ -59,7 +60,8 @@ class Lexicon:
 
     @classmethod
     def unpack(cls, entries: dict[str, Any]) -> "Lexicon":
-        return cls(**entries | {"lemma_of": cls.unpack_lemmas(entries["lemma_of"])})
+        own: dict[str, Any] = entries | {"lemma_of": cls.unpack_lemmas(entries["lemma_of"])}
+        return cls(**own)
 
     @staticmethod
     def unpack_lemmas(distances: np.ndarray) -> np.ndarray:
@@ -80,6 +82,8 @@ class Lexicon:
 
     @cached_property
     def ids(self) -> dict[str, int]:
+        if isinstance(self.words, Strings):
+            return cast(dict[str, int], Places(self.words))
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property
@@ -112,7 +116,11 @@ class Lexicon:
         return self.word_id(text)
 
     def unit_id(self, text: str) -> int:
-        return int(self.unit_of[self.surface_id(text)])
+        return self.unit_at(self.surface_id(text))
+
+    def unit_at(self, surface: int) -> int:
+        """Return `unit_of[surface]`, without working out the rest."""
+        return int(self.lemma_of[surface] if surface < len(self.lemma_of) else surface)
 
     def lemma(self, token: str) -> str:
         word = self.word_id(token)

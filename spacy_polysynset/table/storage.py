@@ -1,6 +1,5 @@
 """A table on disk: a folder with one archive, which a single rename replaces."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,11 +13,11 @@ FORMAT_VERSION = 3
 BUNDLED = Path(__file__).parent.parent / "bundled"
 
 
-def read_table(folder: Path) -> Archive:
+def read_table(folder: Path, kind: type[Archive] = Archive) -> Archive:
     if not (folder / TABLE_FILE).is_file():
         cause = f"is not a table: it has no {TABLE_FILE}" if folder.exists() else "does not exist"
         raise TableError(f"{folder} {cause}. Make a table with `polysynset build`.")
-    return Archive.open(folder / TABLE_FILE)
+    return kind.open(folder / TABLE_FILE)
 
 
 def read_meta(archive: Archive) -> dict[str, Any]:
@@ -36,6 +35,9 @@ def read_meta(archive: Archive) -> dict[str, Any]:
 
 def table_bytes(entries: Mapping[str, Any], meta: Mapping[str, Any]) -> bytes:
     """`entries` come from one of the two schemas."""
+    # Only writers need it, and it takes long to import.
+    import hashlib
+
     fingerprint = hashlib.sha256(archive_bytes(entries, compress=False)).hexdigest()[:16]
     meta = {"format": FORMAT_VERSION, "fingerprint": fingerprint, **meta}
     return archive_bytes({"meta": meta, **entries})

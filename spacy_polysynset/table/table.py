@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from spacy_polysynset.table.dictionary import Definitions, Dictionary
 from spacy_polysynset.table.dictionary_part import DictionaryPart
 from spacy_polysynset.table.dictionary_schema import StoredDictionary
 from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.ranking import Ranking
 from spacy_polysynset.table.relations import Relations
 from spacy_polysynset.table.schema import Concepts
 from spacy_polysynset.table.storage import (
@@ -94,7 +93,7 @@ class Table(Mapping[str, Synset]):
 
     def _commonest_members(self, number: int, languages: list[str]) -> Iterator[str]:
         for part in map(self._parts.__getitem__, languages):
-            if len(members := part.by_synset[number]):
+            if len(members := part.members_in(number)):
                 yield part.name(members[0])
 
     @cached_property
@@ -167,42 +166,46 @@ class Table(Mapping[str, Synset]):
 
     def _count_members(self, synset_id: str, language: str) -> dict[str, int]:
         part, counts = self.part(language), dict[str, int]()
-        for member in part.by_synset[self.numbers[synset_id]].tolist():
+        for member in part.members_in(self.numbers[synset_id]).tolist():
             name = part.name(member)
             counts[name] = counts.get(name, 0) + part.counts.item(member)
         return counts
 
     def concepts_of(self, number: int) -> tuple[list[tuple[str, float]], str]:
         """Return the weighted ILIs of the synset with this number, and its part of speech."""
-        ilis = [(key, weight) for key, weight in self.concept_keys(number) if ":" not in key]
-        found, _, offsets, _ = self._ranked_concepts
-        described = self.dictionary or self.concepts
-        own = described.pos[found[offsets[number] : offsets[number + 1]]] if described else []
-        return ilis, PARTS_OF_SPEECH[own[0]] if len(own) and own[0] >= 0 else ""
+        ranked, described = self._ranked_concepts(number), self.dictionary or self.concepts
+        ilis = [(key, weight) for _, key, weight in ranked if ":" not in key]
+        pos = described.pos[ranked[0][0]] if described and ranked else -1
+        return ilis, PARTS_OF_SPEECH[pos] if pos >= 0 else ""
 
     def concept_keys(self, number: int) -> list[tuple[str, float]]:
         """Return all of a synset's concepts with their weights, those that WordNet lacks too."""
-        found, _, offsets, weights = self._ranked_concepts
-        keys = (
-            self.dictionary.keys if self.dictionary else self.concepts.ilis if self.concepts else []
-        )
+        return [(key, weight) for _, key, weight in self._ranked_concepts(number)]
+
+    def _ranked_concepts(self, number: int) -> list[tuple[int, str, float]]:
+        """Return a synset's concepts, the likeliest first, each with its key and its share."""
+        if not (described := self.dictionary or self.concepts):
+            return []
+        keys = described.keys if isinstance(described, Dictionary) else described.ilis
+        concepts, offsets, weights = self._concept_weights
         own = slice(offsets[number], offsets[number + 1])
-        return list(zip(map(keys.__getitem__, found[own]), weights[own].tolist(), strict=True))
+        pairs = list(zip(concepts[own].tolist(), weights[own].tolist(), strict=True))
+        total = sum(weight for _, weight in pairs)
+        pairs.sort(key=lambda pair: -pair[1])
+        return [(concept, keys[concept], round(weight / total, 3)) for concept, weight in pairs]
 
     @cached_property
-    def _ranked_concepts(self) -> Ranking:
+    def _concept_weights(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The synsets' concepts in one list, where each synset's begin, and their weights."""
         if dictionary := self.dictionary:
-            meanings, size = self.stored.word_senses(self.pivot).meanings, len(dictionary.keys)
-            weights = np.log(np.bincount(meanings.concept, meanings.weight, size) + 1e-3)
-            ranking = Ranking(np.arange(size), dictionary.synsets, dictionary.offsets, weights)
-        elif self.concepts:
-            choices = self.concepts.by_synset
-            ranking = choices.as_outcomes(choices.priors(np.arange(len(self.ids))))
-        else:
-            none = np.zeros(0, int)
-            ranking = Ranking(none, none, np.zeros(len(self.ids) + 1, int), none)
-        ranking = ranking.softmax().best_first()
-        return ranking._replace(scores=ranking.scores.round(3))
+            meanings = cast(DictionaryPart, self.part(self.pivot)).word_senses.meanings
+            size = len(dictionary.pos)
+            weights = np.bincount(meanings.concept, meanings.weight, size) + 1e-3
+            return np.arange(size), dictionary.offsets, weights
+        assert self.concepts
+        choices = self.concepts.by_synset
+        ranking = choices.as_outcomes(choices.priors(np.arange(len(self.ids)))).softmax()
+        return ranking.options, ranking.offsets, ranking.scores
 
     def lookup(self, word: str, language: str | None = None) -> list[Synset]:
         """Return the synsets of a word or phrase in any inflection, the most frequent first.
