@@ -1,16 +1,16 @@
 """Finding rows by their words or by their senses."""
 
-import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance import postings
-from spacy_polysynset.concordance.hits import Hits, Uses, joined
+from spacy_polysynset.concordance.hits import Hits, Uses, WordHits, joined
 from spacy_polysynset.concordance.marking import Marker
 from spacy_polysynset.concordance.phrases import PhraseFinder, Slot
 from spacy_polysynset.concordance.rows import Block, Example, StoredRow, StoredSentence
@@ -25,7 +25,7 @@ __all__ = ["Concordance", "Uses", "stored_members"]
 
 def stored_members(part: LanguagePart, synset: int) -> np.ndarray:
     """Return a synset's members in the order by which the index numbers them from 1."""
-    return np.sort(part.by_synset[synset])
+    return np.sort(part.members_in(synset))
 
 
 class Concordance:
@@ -48,7 +48,8 @@ class Concordance:
         self._commonest: dict[str, list[int]] = meta.get("commonest", {})
         # In the order that numbers them here. A table on a base may have more, in another order.
         self.languages = [name for name in self._segments if name != postings.SENSES]
-        self._forms = cache(lambda name: self._store.json(f"{name}/forms"))
+        # A language's tokens as they were written, by the numbers that `Columns.forms` has.
+        self.forms = cache(lambda name: self._store.json(f"{name}/forms"))
         self._terms = {name: unpack(self._store.entry(f"{name}/terms")) for name in self.languages}
 
     @classmethod
@@ -92,7 +93,8 @@ class Concordance:
 
     def uses_of(self, synset_ids: Iterable[str]) -> Iterator[Uses]:
         """Yield the uses of each synset; soonest if they come in the table's order."""
-        segments = list(self._index(postings.SENSES))
+        numbers = range(self._segments[postings.SENSES])
+        segments = [postings.Segment(self._store, postings.SENSES, number) for number in numbers]
         for synset_id in synset_ids:
             if synset_id not in self.table:
                 raise PolysynsetError(f"The table has no synset {synset_id!r}.")
@@ -127,18 +129,17 @@ class Concordance:
         slots = [Slot(at, own, variants.get(at, {}), commonest) for at, own in enumerate(terms)]
         slots.sort(key=lambda slot: counts[list(slot.terms)].sum())
         finder = PhraseFinder(slots, self._rows, self._longest)
-        rows, places = joined(map(finder, self._index(language)), 2)
-        return Hits(rows, places, language, len(terms))
-
-    def _index(self, name: str) -> Iterator[postings.Segment]:
-        return (postings.Segment(self._store, name, n) for n in range(self._segments[name]))
+        segment = partial(postings.Segment, self._store, language)
+        return WordHits(
+            language, len(terms), self._segments[language], lambda n: finder(segment(n))
+        )
 
     def rows(self, numbers: Iterable[int]) -> Iterator[StoredRow]:
         for number, block in self._blocks(numbers):
-            sentences = {}
+            sentences, at = {}, number - block.rows.start
             for language, columns in block.row(number):
                 name = self.languages[language]
-                sentences[name] = StoredSentence(columns, self._forms(name), self.files)
+                sentences[name] = StoredSentence(columns, at, self.forms(name), self.files)
             origins = {name: (own.file, own.line) for name, own in sentences.items()}
             file, line = next(iter(origins.values()))
             yield StoredRow(number, file, line, sentences, origins if self.has_origins else {})
@@ -158,6 +159,14 @@ class Concordance:
         """Whether each language of a row has its own file and line."""
         return self._store.version > 1
 
+    def blocks(self) -> Iterator[Block]:
+        """Yield all rows in their stored blocks, whose sides are numbered as `languages` are."""
+        row = 0
+        while row < len(self):
+            ((_, block),) = self._blocks([row])
+            row = block.rows.stop
+            yield block
+
     def _blocks(self, numbers: Iterable[int]) -> Iterator[tuple[int, Block]]:
         query = "SELECT * FROM sentences WHERE first_row <= ? ORDER BY first_row DESC LIMIT 1"
         block = None
@@ -168,7 +177,7 @@ class Concordance:
                 start, content = self._store.first(query, row)
                 try:
                     block = Block(start, content, self._store.version)
-                except zlib.error as error:
+                except zlib_ng.error as error:  # type: ignore[misc]
                     raise self._store.damaged(error) from error
             yield row, block
 

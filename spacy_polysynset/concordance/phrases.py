@@ -4,7 +4,9 @@ From format 2 on, an occurrence says which of the language's commonest terms sta
 it. Their own occurrences, which take longest to read, are then seldom needed.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +16,15 @@ from spacy_polysynset.concordance.postings import Segment
 # Each side has half a byte: a place among the commonest terms from 1, or else 0.
 NEIGHBOUR_BITS = 4
 COMMONEST_TERMS = 2**NEIGHBOUR_BITS - 1
+# More occurrences than this are quicker to search on their own than to merge with others.
+_FEW = 1000
+
+
+class _Part(NamedTuple):
+    """Some occurrences: their rows, places and, from format 2 on, neighbours."""
+
+    columns: list[np.ndarray]
+    is_sorted: bool
 
 
 class Slot:
@@ -31,18 +42,20 @@ class Slot:
         known = [term for term in commonest if term in terms and term not in variants]
         # How an occurrence beside this place names those of its terms that it knows.
         self.codes = [commonest.index(term) + 1 for term in known]
-        self.other_terms = [term for term in terms if term not in known]
+        self.other_terms = sorted(set(terms) - set(known))
         # Terms to read together. Merging those that occur most would take longer than all else.
         self.groups = [*([term] for term in known), self.other_terms]
 
-    def read(self, segment: Segment, terms: Sequence[int]) -> Iterator[list[np.ndarray]]:
-        """Yield each term's rows, places and neighbours."""
-        for term, found in zip(terms, map(segment.read, terms), strict=True):
-            if found and term in self._variants:
+    def read(self, segment: Segment, terms: Sequence[int]) -> Iterator[_Part]:
+        """`terms` are one of `groups`."""
+        whole = list(filterfalse(self._variants.__contains__, terms))
+        for found, is_sorted in segment.read_many(whole):
+            yield _Part(found[:3], is_sorted)
+        for term in filter(self._variants.__contains__, terms):
+            if self._variants[term] and (found := segment.read(term)):
                 (kept,) = _is_among(found[3], self._variants[term]).nonzero()
-                found = [column.take(kept) for column in found[:3]]
-            if found and len(found[0]):
-                yield found[:3]
+                if len(kept):
+                    yield _Part([column.take(kept) for column in found[:3]], True)
 
 
 class PhraseFinder:
@@ -58,15 +71,19 @@ class PhraseFinder:
         """Return the rows and places where the phrase starts."""
         first, length = self._slots[0], len(self._slots)
         if length == len(first.terms) == 1:
-            return next(first.read(segment, first.terms), [])
-        ends = np.concatenate([self._complete(segment, terms) for terms in first.groups])
-        ends.sort(kind="stable")
+            return next((part.columns for part in first.read(segment, first.terms)), [])
+        found = [own for terms in first.groups if len(own := self._complete(segment, terms))]
+        if not found:
+            return []
+        ends = found[0] if len(found) == 1 else np.sort(np.concatenate(found), kind="stable")
         return [ends >> self._bits, (ends & (1 << self._bits) - 1) - (length - 1)]
 
     def _complete(self, segment: Segment, terms: Sequence[int]) -> np.ndarray:
         """Return those occurrences of some of the first slot's terms that the other slots fit."""
         first, *rest = self._slots
-        ends, neighbours = self._ends(segment, first, terms)
+        if not (parts := list(first.read(segment, terms))):
+            return NOTHING
+        ends, neighbours = self._ends(first, parts)
         beside, knows_neighbours = _beside(first, neighbours, rest), neighbours is not None
         while rest and len(ends):
             slot, *rest = rest
@@ -75,8 +92,8 @@ class PhraseFinder:
             neighbours = np.zeros(len(ends), np.uint8) if knows_neighbours else None
             if side is not None and slot.codes:
                 keep, groups, neighbours = _is_among(side, slot.codes), [slot.other_terms], None
-            for group in groups:
-                own, own_neighbours = self._ends(segment, slot, group)
+            for batch in _batches(part for group in groups for part in slot.read(segment, group)):
+                own, own_neighbours = self._ends(slot, batch)
                 matched, matches = _common(ends, own)
                 keep[matched] = True
                 if neighbours is not None and own_neighbours is not None:
@@ -86,19 +103,31 @@ class PhraseFinder:
             ends, beside = ends.take(kept), {at: side.take(kept) for at, side in beside.items()}
         return ends
 
-    def _ends(
-        self, segment: Segment, slot: Slot, terms: Sequence[int]
-    ) -> tuple[np.ndarray, np.ndarray | None]:
-        """Return the sorted numbers of some terms' occurrences, and any neighbours."""
-        if not (parts := list(slot.read(segment, terms))):
-            return NOTHING, None
-        rows, places, *neighbours = parts[0] if len(parts) == 1 else joined(parts, 3)
+    def _ends(self, slot: Slot, parts: list[_Part]) -> tuple[np.ndarray, np.ndarray | None]:
+        """Return the sorted numbers of some occurrences, and any neighbours."""
+        columns = [part.columns for part in parts]
+        rows, places, *neighbours = columns[0] if len(parts) == 1 else joined(columns, 3)
         numbers: np.ndarray = rows.astype(self._kind, copy=False)
         numbers <<= self._bits
         numbers += places
-        numbers += len(self._slots) - 1 - slot.place
-        order = numbers.argsort(kind="stable") if len(parts) > 1 else slice(None)
-        return numbers[order], neighbours[0][order] if neighbours else None
+        if to_end := len(self._slots) - 1 - slot.place:
+            numbers += to_end
+        if len(parts) > 1 or not parts[0].is_sorted:
+            order = numbers.argsort(kind="stable")
+            numbers, neighbours = numbers.take(order), [own.take(order) for own in neighbours]
+        return numbers, neighbours[0] if neighbours else None
+
+
+def _batches(parts: Iterable[_Part]) -> Iterator[list[_Part]]:
+    """Yield each large part alone, and then all the small ones."""
+    small = []
+    for part in parts:
+        if part.is_sorted and len(part.columns[0]) > _FEW:
+            yield [part]
+        else:
+            small.append(part)
+    if small:
+        yield small
 
 
 def _beside(slot: Slot, neighbours: np.ndarray | None, rest: list[Slot]) -> dict[int, np.ndarray]:

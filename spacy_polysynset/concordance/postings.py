@@ -5,13 +5,13 @@ memory. A segment is cut into blocks of whole keys: many rare ones, or a single 
 """
 
 import struct
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from spacy_polysynset._shared.ragged import offsets_of
+from spacy_polysynset._shared.ragged import expand, offsets_of
 from spacy_polysynset.concordance.storage import Store, pack, unpack
 from spacy_polysynset.errors import TableError
 
@@ -62,23 +62,43 @@ class Segment:
 
     def read(self, key: int) -> list[np.ndarray]:
         """Return a key's rows, places and further columns; [] if it is not there."""
+        return next(self.read_many([key]), ([], True))[0]
+
+    def read_many(self, keys: Sequence[int]) -> Iterator[tuple[list[np.ndarray], bool]]:
+        """Yield the same for sorted keys, block by block, and whether the rows are in order."""
+        done = 0
         try:
-            if not self._keys or not self._lowest <= key <= self._keys[-1]:
-                self._load(key)
-            at = bisect_left(self._keys, key)
-            if at == len(self._keys) or self._keys[at] != key:
-                return []
-            own = slice(self._offsets[at], self._offsets[at + 1])
-            gaps, *details = [column[own] for column in self._body]
-            rows = gaps.astype(np.uint32)
-            rows[0] = self._first_rows[at]
+            while done < len(keys):
+                is_loaded = self._keys and self._lowest <= keys[done] <= self._keys[-1]
+                if not is_loaded and not self._load(keys[done]):
+                    return
+                known, end = self._keys, bisect_right(keys, self._keys[-1], done)
+                places = [at for k in keys[done:end] if known[at := bisect_left(known, k)] == k]
+                if len(places) == 1:
+                    yield self._one(*places), True
+                elif places:
+                    yield self._several(np.array(places)), False
+                done = end
         except TableError:
             raise
         except (ValueError, LookupError, struct.error) as error:
             raise self._store.damaged(error) from error
+
+    def _one(self, at: int) -> list[np.ndarray]:
+        own = slice(self._offsets.item(at), self._offsets.item(at + 1))
+        gaps, *details = [column[own] for column in self._body]
+        rows = gaps.astype(np.uint32)
+        rows[0] = self._first_rows[at]
         return [rows.cumsum(out=rows), *details]
 
-    def _load(self, key: int) -> None:
+    def _several(self, places: np.ndarray) -> list[np.ndarray]:
+        own, owners, offsets = expand(self._offsets[places], self._offsets[places + 1])
+        gaps, *details = [column.take(own) for column in self._body]
+        rows = gaps.cumsum(dtype=np.uint32)
+        rows += (self._first_rows[places].astype(np.uint32) - rows[offsets[:-1]]).take(owners)
+        return [rows, *details]
+
+    def _load(self, key: int) -> bool:
         found = self._store.first(
             "SELECT content FROM postings WHERE name = ? AND segment = ? AND last_key >= ? "
             "ORDER BY last_key LIMIT 1",
@@ -87,6 +107,9 @@ class Segment:
         )
         if found:
             keys, sizes, self._first_rows, *self._body = unpack(found[0])
+            if keys.item(-1) < key:
+                raise ValueError("a block lacks its last key")
             self._lowest = min(key, keys.item(0))
-            # These are searched as quickly as lists, and take far less time to make.
-            self._keys, self._offsets = keys.astype(np.int64).data, offsets_of(sizes).data
+            # This is searched as quickly as a list, and takes far less time to make.
+            self._keys, self._offsets = keys.astype(np.int64).data, offsets_of(sizes)
+        return bool(found)

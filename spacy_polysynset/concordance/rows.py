@@ -1,14 +1,15 @@
 """Stored rows, and the examples that they become once their words are highlighted."""
 
 import zlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
-from operator import add, getitem
+from operator import getitem
 from typing import NamedTuple
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset.concordance.storage import pack, unpack
@@ -60,7 +61,7 @@ class Block:
     """What `pack_rows` wrote, in this format or an earlier one."""
 
     def __init__(self, first_row: int, content: bytes, version: int) -> None:
-        numbers, *columns = unpack(zlib.decompress(content))
+        numbers, *columns = unpack(zlib_ng.decompress(content))
         shared = []
         if version == 1:
             files, lines, *columns = columns
@@ -73,17 +74,16 @@ class Block:
         self.rows = range(first_row, first_row + len(columns[0]))
 
     def row(self, number: int) -> Iterator[tuple[int, Columns]]:
-        """Yield the languages that a row has, by their numbers."""
+        """Yield the languages that a row has, by their numbers, with the whole block's columns."""
         at = number - self.rows.start
         for language, side in self.sides.items():
-            if side.lengths[at]:
-                cuts = [_stretch(sizes, at) for sizes in side.sizes]
-                yield language, side.cut(slice(at, at + 1), *cuts)
+            if side.lengths.item(at):
+                yield language, side
 
 
 def _stretch(sizes: np.ndarray, at: int) -> slice:
-    start = sum(sizes[:at].tolist())
-    return slice(start, start + sizes.item(at))
+    *before, size = sizes[: at + 1].tolist()
+    return slice(start := sum(before), start + size)
 
 
 @dataclass(frozen=True)
@@ -117,25 +117,30 @@ class Example:
 class StoredSentence:
     """One language of one row. `text` is its words, and `written` has its markup too."""
 
-    def __init__(self, columns: Columns, forms: Sequence[str], files: Sequence[str]) -> None:
-        self._columns = columns
-        self.forms = columns.forms
-        self.tokens = list(map(forms.__getitem__, columns.forms.tolist()))
-        self.spaces: list[int] = columns.spaces.tolist()
-        self.anchors: list[int] = columns.anchors.tolist()
-        self.file, self.line = files[columns.files.item()], columns.lines.item()
+    def __init__(self, side: Columns, at: int, forms: Sequence[str], files: Sequence[str]) -> None:
+        """`at` is the row's place in `side`."""
+        self._side, self._at, own = side, at, _stretch(side.lengths, at)
+        self.forms = side.forms[own]
+        self.tokens = list(map(forms.__getitem__, self.forms.tolist()))
+        self.spaces: list[int] = side.spaces[own].tolist()
+        self.anchors: list[int] = side.anchors[own].tolist()
+        self.file, self.line = files[side.files.item(at)], side.lines.item(at)
         self._spaced = [
             token + " " if space else token
             for token, space in zip(self.tokens, self.spaces, strict=True)
         ]
-        self.text = "".join(self._spaced).rstrip()
-        self.written = columns.written.tobytes().decode(errors="replace") or self.text
+        self.text = self.written = "".join(self._spaced).rstrip()
+        if side.written_lengths.item(at):
+            written = side.written[_stretch(side.written_lengths, at)]
+            self.written = written.tobytes().decode(errors="replace")
 
     @cached_property
     def links(self) -> list[tuple[int, int]]:
         """(pivot's place, own place). There are none in a repeat of an earlier sentence pair."""
-        places = self._columns.pivot_places.tolist(), self._columns.own_places.tolist()
-        return list(zip(*places, strict=True))
+        side, own = self._side, _stretch(self._side.link_counts, self._at)
+        return list(
+            zip(side.pivot_places[own].tolist(), side.own_places[own].tolist(), strict=True)
+        )
 
     def anchored_at(self, *anchors: int) -> set[int]:
         """Return the places of the words tagged along with the pivot's units at `anchors`."""
@@ -146,20 +151,20 @@ class StoredSentence:
         """Return where each run of consecutive places is in `written`."""
         if not places:
             return []
-        spans, runs = self._token_spans(max(places) + 1), []
+        span_at, runs = self._token_spans(max(places) + 1), []
         for _, run in groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0]):
-            if found := [span for _, place in run if (span := spans[place])]:
+            if found := [span for _, place in run if (span := span_at(place))]:
                 runs.append((found[0][0], found[-1][1]))
         return runs
 
-    def _token_spans(self, count: int) -> Sequence[tuple[int, int] | None]:
+    def _token_spans(self, count: int) -> Callable[[int], tuple[int, int] | None]:
         if self.written != self.text:
             # Most corpora have no markup, and its patterns take long to compile.
             from spacy_polysynset.corpus.markup.written import token_spans
 
-            return token_spans(self.tokens[:count], self.text, self.written)
+            return token_spans(self.tokens[:count], self.text, self.written).__getitem__
         starts = list(accumulate(map(len, self._spaced[: count - 1]), initial=0))
-        return list(zip(starts, map(add, starts, map(len, self.tokens)), strict=True))
+        return lambda place: (starts[place], starts[place] + len(self.tokens[place]))
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.building import builder
 from spacy_polysynset.building import concordance as writing
 from spacy_polysynset.building.shards import writing as sharding
-from spacy_polysynset.concordance import Concordance, Concordancer, postings
+from spacy_polysynset.concordance import Concordance, Concordancer, hits, phrases, postings
 from spacy_polysynset.concordance.storage import connect_read_only, pack, unpack
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
@@ -135,6 +135,8 @@ def test_phrases_are_found_as_a_scan_finds_them_across_shards_and_segments(tmp_p
     monkeypatch.setattr(sharding, "SHARD_ROWS", 90)
     monkeypatch.setattr(writing, "_SEGMENT_POSTINGS", 1000)
     monkeypatch.setattr(postings, "_BLOCK_POSTINGS", 64)
+    monkeypatch.setattr(hits, "_KEPT_HITS", 50)
+    monkeypatch.setattr(phrases, "_FEW", 50)
     chance = random.Random(0)
     words = {"cat": "Katze", "dog": "Hund", "fox": "Fuchs", "owl": "Eule", "bee": "Biene"}
     # More than an occurrence knows as its neighbours.
@@ -158,7 +160,9 @@ def test_phrases_are_found_as_a_scan_finds_them_across_shards_and_segments(tmp_p
         ]
         search = source.search(" ".join(typed), "en")
         assert len(search.hits) == sum(map(len, starts))
-        assert search.hits.distinct_rows().tolist() == [n for n, at in enumerate(starts) if at]
+        found, page = [n for n, at in enumerate(starts) if at], chance.randrange(200)
+        assert search.hits.distinct_rows(page, page + 99).tolist() == found[page : page + 99]
+        assert search.hits.distinct_rows().tolist() == found
         (last,) = search.examples(-1)
         assert last.texts["en"] == " ".join(rows[last.line - 2])
         assert fnmatchcase(marked(last, "en")[0], f"*{' '.join(typed)}*")

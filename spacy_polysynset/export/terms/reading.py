@@ -17,7 +17,7 @@ def read_texts(concordance: Concordance, grammars: dict[str, Grammar]) -> dict[s
     """Read the languages of `grammars`, which must have the pivot first, and let those learn."""
     pivot = next(iter(grammars.values()))
     texts = {
-        name: Text(grammar, concordance._forms(name), pivot) for name, grammar in grammars.items()
+        name: Text(grammar, concordance.forms(name), pivot) for name, grammar in grammars.items()
     }
     rows, anchors, synsets = _tags(concordance)
     for first, sides in _batches(concordance, list(texts)):
@@ -51,9 +51,8 @@ def _batches(concordance: Concordance, languages: list[str]) -> Iterator[tuple[i
     numbers = list(map(concordance.languages.index, languages))
     # Links are judged by their batch, so none should be small.
     size = len(concordance) / max(len(concordance) // _BATCH_ROWS, 1)
-    first, row, waiting = 0, 0, []
-    while row < len(concordance):
-        _, block = next(concordance._blocks([row]))
+    first, waiting = 0, []
+    for block in concordance.blocks():
         row, nothing = block.rows.stop, slice(0)
         empty = Columns(*map(np.zeros_like, block.sides[0].cut(slice(None), *[nothing] * 3)))
         waiting.append([block.sides.get(number, empty) for number in numbers])
