@@ -39,10 +39,8 @@ def evaluate(run: Run, variants: Variants) -> Result:
         for variant, measured in scores.items()
         for name, f in measured.items()
     ]
-    sizes = ", ".join(f"{name} {figure.size:,}" for name, figure in scores[FULL].items())
     notes = [
         variants.note,
-        f"Sizes: {sizes}.",
         "ELEXIS has those of es, it and nl that the table has as its translations.",
         "The contrasts are model-written.",
     ]

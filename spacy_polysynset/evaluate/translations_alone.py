@@ -25,12 +25,12 @@ def evaluate(run: Run, variants: Variants, save: Path | None = None) -> Result:
         scores["MuCoW"] = mucow.evaluate(run)["en-de"]
     figures = [replace(figure, name=f"{ROW}: {name}") for name, figure in scores.items()]
     baselines = "; ".join(
-        f"{name} {figure.size:,}, {figure.baseline or 0:.1f} ({figure.baseline_name})"
+        f"{name} {figure.baseline or 0:.1f} ({figure.baseline_name})"
         for name, figure in scores.items()
     )
     notes = [
         f"Built from {variants.corpus_names}, with no base and no wordnet.",
-        f"Sizes and baselines: {baselines}.",
+        f"Baselines: {baselines}.",
         "Same sense is ELEXIS's English, with translations. MCL-WiC is English by ID, on its dev "
         "pairs, and MuCoW is en-de. The contrasts are model-written.",
     ]
