@@ -1,8 +1,8 @@
 """Two line-aligned files as token ids that wait on disk, one item for every line."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -11,10 +11,12 @@ import numpy as np
 from spacy_polysynset._shared.progress import track
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset.align.bitext import Bitext
-from spacy_polysynset.corpus.lines import read_lines
-from spacy_polysynset.errors import CorpusError
+from spacy_polysynset.corpus.parallel_lines import Advice, parallel_lines
 
 SHARD_LINES = 20_000
+_ADVICE = Advice(
+    "Mend the files, or pair their sentences with `polysynset read --documents`", "--unchecked"
+)
 
 
 class LineTokenizer(Protocol):
@@ -24,17 +26,11 @@ class LineTokenizer(Protocol):
     def encode(self, texts: Iterable[str]) -> Ragged: ...
 
 
-class _WordIds(dict[str, int]):
-    def __missing__(self, word: str) -> int:
-        self[word] = len(self)
-        return self[word]
-
-
 class SpaceTokenizer:
     """Splits at runs of whitespace, and changes nothing."""
 
     def __init__(self) -> None:
-        self._ids = _WordIds()
+        self._ids: dict[str, int] = defaultdict(count().__next__)
 
     @property
     def forms(self) -> list[str]:
@@ -54,18 +50,21 @@ class ParallelFiles(Sequence[Bitext]):
         folder: Path,
         max_length: int,
         encoding: str | None = None,
+        check_steps: bool = True,
     ) -> None:
         self.lines = 0
         self.skipped: Counter[str] = Counter()
         self._max_length = max_length
         self._files: list[Path] = []
-        for texts in track(_read_in_step(paths, encoding), "Reading"):
+        pairs = parallel_lines(paths, encoding, _ADVICE, check_steps)
+        for shard in track(iter(lambda: list(islice(pairs, SHARD_LINES)), []), "Reading"):
+            texts = zip(*shard, strict=True)
             source, target = (e.encode(side) for e, side in zip(tokenizers, texts, strict=True))
             self._files.append(folder / f"{len(self._files)}.npz")
             np.savez(self._files[-1], source.values, source.offsets, target.values, target.offsets)
             self.lines += len(source)
-            for reason, pairs in self._faults((source, target)).items():
-                self.skipped[reason] += int(pairs.sum())
+            for reason, is_faulty in self._faults((source, target)).items():
+                self.skipped[reason] += int(is_faulty.sum())
         self.skipped = +self.skipped
         self.words = tokenizers[0].forms, tokenizers[1].forms
 
@@ -90,27 +89,3 @@ class ParallelFiles(Sequence[Bitext]):
         lengths = np.array([side.lengths for side in bitext])
         empty, long = lengths.min(axis=0) == 0, lengths.max(axis=0) > self._max_length
         return {"an empty side": empty, f"over {self._max_length} tokens": long & ~empty}
-
-
-def _read_in_step(paths: Sequence[Path], encoding: str | None) -> Iterator[tuple[list[str], ...]]:
-    readers = [read_lines(path, encoding) for path in paths]
-    done = 0
-    while any(texts := tuple(list(islice(reader, SHARD_LINES)) for reader in readers)):
-        if len(texts[0]) != len(texts[1]):
-            size, longer = min(map(len, texts)), int(len(texts[1]) > len(texts[0]))
-            surplus = Counter(map(_is_blank, chain(texts[longer][size:], readers[longer])))
-            # Blank lines at the end of one file shift nothing.
-            if surplus[False]:
-                source, target = (done + size + surplus.total() * (n == longer) for n in (0, 1))
-                raise CorpusError(
-                    f"{paths[0]} has {source:,} lines but {paths[1]} has {target:,}, so line "
-                    f"{done + size + 1} has no partner. Each line must face its translation."
-                )
-            texts = texts[0][:size], texts[1][:size]
-        done += len(texts[0])
-        if texts[0]:
-            yield texts
-
-
-def _is_blank(line: str) -> bool:
-    return not line.strip()

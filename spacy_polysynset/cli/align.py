@@ -45,6 +45,9 @@ def align(
         int, typer.Option(min=1, help="Sentences with more tokens get no links.")
     ] = 250,
     encoding: options.Encoding = None,
+    unchecked: Annotated[
+        bool, typer.Option("--unchecked", help="Align lines even if they seem out of step.")
+    ] = False,
 ) -> None:
     """Link each word to its translation.
 
@@ -68,7 +71,7 @@ def align(
     languages = _languages(paths, langs, aligner.languages if aligner else ())
     tokenizers = _tokenizers(paths, languages, pretokenized)
     with tempfile.TemporaryDirectory(prefix="polysynset-") as folder:
-        text = ParallelFiles(paths, tokenizers, Path(folder), max_length, encoding)
+        text = ParallelFiles(paths, tokenizers, Path(folder), max_length, encoding, not unchecked)
         aligned = text.lines - text.skipped.total()
         if not aligner:
             if not aligned:

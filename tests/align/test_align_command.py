@@ -84,7 +84,7 @@ def test_a_saved_model_repeats_its_links_and_knows_its_languages():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("text.en short.fr", "text.en has 4 lines but short.fr has 1, so line 2"),
+        ("text.en short.fr", "text.en:2: this line has no partner, as short.fr has only 1"),
         ("empty.en empty.fr", "no lines to learn from"),
         ("text.en text.fr --max-length 2", "4 with over 2 tokens"),
         ("text.en text.fr --max-length 5000", "at most 1000"),
@@ -104,6 +104,16 @@ def test_mistakes_are_named_and_nothing_is_written(arguments, message):
     with pytest.raises(PolysynsetError, match=message):
         align(arguments)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_files_that_are_out_of_step_are_refused_unless_unchecked(example_lines):
+    english, french = example_lines("en"), example_lines("fr")
+    write(list(zip(english, [*french[:40], *french[41:], "Fin."], strict=True)))
+    with pytest.raises(PolysynsetError, match=r"out of step from about line [34].*--unchecked"):
+        align("text.en text.fr --pretokenized --save model")
+    assert not Path("model").exists()
+    links = align("text.en text.fr --pretokenized --unchecked").stdout
+    assert len(links.splitlines()) == len(english)
 
 
 def test_a_second_process_compiles_nothing():
