@@ -6,7 +6,8 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -28,6 +29,7 @@ _DECOMPRESSORS: dict[bytes, Any] = {
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
 _TAR_SUFFIXES = (".tar", ".tgz", ".txz")
+_KINDS_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,17 @@ def find_files(path: Path, named: bool = True) -> Iterator[InputFile]:
                 yield InputFile(path / name.lstrip("/"), path, False, opener)
     else:
         yield InputFile(path, path, named)
+
+
+def left_out(reason: str, files: Sequence[InputFile]) -> Counter[str]:
+    """Count files under one reason, which names their commonest kinds: "why (*.py, README.md)"."""
+    by_suffix = Counter(file.suffix for file in files)
+    kinds = Counter(
+        f"*.{file.suffix}" if file.suffix and by_suffix[file.suffix] > 1 else file.path.name
+        for file in files
+    )
+    named = ", ".join(kind for kind, _ in kinds.most_common(_KINDS_NAMED))
+    return +Counter({f"{reason} ({named}{', …' * (len(kinds) > _KINDS_NAMED)})": len(files)})
 
 
 def _is_hidden(name: str) -> bool:

@@ -12,7 +12,7 @@ from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus import formats
 from spacy_polysynset.corpus.formats.po import compiled_twins
 from spacy_polysynset.corpus.given_links import with_links
-from spacy_polysynset.corpus.inputs import InputFile, find_files
+from spacy_polysynset.corpus.inputs import InputFile, find_files, left_out
 from spacy_polysynset.corpus.join import join_related
 from spacy_polysynset.corpus.languages import (
     guess_language,
@@ -79,6 +79,7 @@ class _Finder:
         self.doubts: list[CorpusError] = []
         self.one_row_a_line = True
         self._kind = cache(partial(formats.format_of_file, options=options))
+        self._strays: list[InputFile] = []
         self._documents: list[tuple[str, dict[str, InputFile]]] = []
 
     def find(self, files: list[InputFile]) -> list[Corpus]:
@@ -113,7 +114,8 @@ class _Finder:
             if retry and (found := self._read_file(file, by_position=True)):
                 corpora.append(found)
             elif not file.named:
-                self._pass_over(file)
+                self._strays.append(file)
+        self.passed_over += left_out("files that are no corpus or name no languages", self._strays)
         return corpora
 
     def _readable(self, files: list[InputFile]) -> Iterator[InputFile]:
@@ -130,12 +132,12 @@ class _Finder:
             elif is_setting or (
                 (is_note or is_other) and not formats.format_of_suffix(file.suffix)
             ):
-                self._pass_over(file)
+                self._strays.append(file)
             elif refusal := formats.refusal(file, self.options):
                 if file.named:
                     raise refusal
                 self.doubts.append(refusal)
-                self._pass_over(file)
+                self._strays.append(file)
             else:
                 yield file
 
@@ -157,10 +159,6 @@ class _Finder:
         return all(
             formats.format_of_content(file, self.options) not in (None, "conllu") for file in files
         )
-
-    def _pass_over(self, file: InputFile) -> None:
-        what = file.path.name if _DOCUMENTATION.match(file.path.name) else f"*.{file.suffix}"
-        self.passed_over[f"files that are no corpus or name no languages ({what})"] += 1
 
     def _read_file(self, file: InputFile, by_position: bool) -> Corpus | None:
         options = self.options

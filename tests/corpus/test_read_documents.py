@@ -46,7 +46,7 @@ def test_a_folder_is_one_corpus_and_all_that_is_left_out_is_counted(saved):
     assert [sorted(row.texts) for row in corpus.rows()] == [["de", "en"]] * 3 + [["en", "fr"]]
     assert corpus.skipped == {
         "sentences without a translation (en)": 2,
-        "files that are no corpus or name no languages (*.txt)": 1,
+        "files that are no corpus or name no languages (alone.txt)": 1,
     }
 
 

@@ -250,3 +250,15 @@ def test_command():
     assert json.loads(result.stdout) == {"en": "late", "de": "spät", **origin}
     assert "c: 1 row in en, de" in result.stderr
     assert "rows without text in two languages: 1" in result.stderr
+
+
+def test_a_project_s_other_files_are_reported_in_one_line(saved):
+    others = ["a.py", "b.py", "Makefile", *(f"c.{end}" for end in ("css", "md", "png", "js"))]
+    others += [f"d.{end}" for end in ("html", "yml", "svg", "vue")]
+    for name in ["c.en", "c.de", *others]:
+        saved(f"app/{name}", name)
+    (corpus,) = read_corpora(["app"])
+    ((reason, count),) = corpus.passed_over.items()
+    assert count == len(others)
+    assert "(*.py, " in reason
+    assert reason.endswith(", …)")

@@ -10,7 +10,7 @@ from pathlib import Path
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.corpus import formats
 from spacy_polysynset.corpus.formats.english import is_not_english
-from spacy_polysynset.corpus.inputs import BLOCK, InputFile
+from spacy_polysynset.corpus.inputs import BLOCK, InputFile, left_out
 from spacy_polysynset.corpus.options import ReadOptions
 from spacy_polysynset.corpus.resources.bundles import Bundle
 from spacy_polysynset.corpus.resources.grouping import find_bundles
@@ -39,13 +39,14 @@ class Resources:
         bundles, catalogues = find_bundles(kinds, options, self.passed_over)
         claimed = kinds.keys() - set(catalogues)
         self.other_files = [file for file in files if file not in claimed]
-        groups = defaultdict(list)
+        groups, unused = defaultdict(list), list[InputFile]()
         for bundle in bundles:
             given, languages = bundle.all_files, self._languages(bundle)
             used = bundle.all_files if len(languages) > 1 else []
-            self._pass_over([file for file in given if file not in used])
+            unused += [file for file in given if file not in used]
             if used:
                 groups[bundle.family.kind, languages[0]].append((bundle, languages))
+        self._pass_over(unused)
         if not options.source_lang and is_not_english(list(self._assumed)):
             raise _not_english(Counter(self._assumed.values()).most_common(1)[0][0])
         self.corpora = [self._corpus(group) for group in groups.values()]
@@ -71,8 +72,8 @@ class Resources:
         return [source] * (source in sides) + [k for k in bundle.files if k and k != source]
 
     def _pass_over(self, files: list[InputFile]) -> None:
+        self.passed_over += left_out("files with no message in two languages", files)
         for file in files:
-            self.passed_over[f"files with no message in two languages (*.{file.suffix})"] += 1
             self.doubts.append(
                 UnknownLayoutError(
                     f"{file}: found no file in another language with the same keys. Give the "
