@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
-from operator import itemgetter
+from statistics import mode
 
 from spacy_polysynset.corpus.rows import Corpus, Row
 from spacy_polysynset.errors import CorpusError
 
-_COLUMNS = ["context", "key", "language", "analysis"] + [
+_COLUMNS = ["context", "key", "language", "analysis", "wording"] + [
     f"{side}_{part}"
     for side in ("source", "target")
     for part in ("text", "written", "file", "line")
@@ -51,8 +51,10 @@ def _join(parts: list[Corpus], source: str) -> Corpus:
                 analysis = None
                 if row.tokens:
                     analysis = json.dumps([row.tokens, row.lemmas, [*row.links.items()]])
+                # What counts as markup is judged beside each translation, so `texts` may differ.
+                wording = " ".join(row.written.get(source, "").split()) or None
                 yield (
-                    *(row.context, row.key, target, analysis),
+                    *(row.context, row.key, target, analysis, wording),
                     *side(row, source),
                     *side(row, target),
                 )
@@ -66,10 +68,10 @@ def _join(parts: list[Corpus], source: str) -> Corpus:
                 db.executemany(insert, records(skipped))
                 ordered = db.execute(
                     "SELECT * FROM pair ORDER BY min(rowid) OVER"
-                    " (PARTITION BY context, source_text, source_written), rowid"
+                    " (PARTITION BY context, coalesce(wording, source_text)), rowid"
                 )
                 file_names = list(files)
-                for _, group in groupby(ordered, itemgetter(0, 4, 5)):
+                for _, group in groupby(ordered, lambda pair: (pair[0], pair[4] or pair[5])):
                     yield from _combine(list(group), source, file_names)
             except sqlite3.OperationalError as error:
                 raise CorpusError(f"Cannot join {name} in the temporary folder: {error}.") from None
@@ -90,18 +92,19 @@ def _join(parts: list[Corpus], source: str) -> Corpus:
 def _combine(pairs: list[tuple], source: str, files: list[str]) -> Iterable[Row]:
     """Deal out one sentence's translations: the nth of each language goes to the nth row."""
     by_key = len(pairs) > 1 and len({pair[2] for pair in pairs}) < len(pairs)
+    text, source_written = mode(pair[5:7] for pair in pairs)
     rows: dict[tuple[str, int], Row] = {}
     dealt: dict[tuple[str, str], int] = {}
     for pair in pairs:
-        context, key, language, analysis, text, written, file, line = pair[:8]
+        context, key, language, analysis, *_, file, line = pair[:9]
         key = key if by_key else ""
         turn = dealt[key, language] = dealt.get((key, language), -1) + 1
         row = rows.get((key, turn))
         if row is None:
             row = rows[key, turn] = Row({source: text}, files[file], line, context=context)
-            if written:
-                row.written[source] = written
-        row.texts[language], written, file, row.lines[language] = pair[8:]
+            if source_written:
+                row.written[source] = source_written
+        row.texts[language], written, file, row.lines[language] = pair[9:]
         row.files[language] = files[file]
         if written:
             row.written[language] = written

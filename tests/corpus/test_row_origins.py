@@ -25,6 +25,30 @@ def test_joined_catalogues_keep_each_language_s_place_and_placeholders(saved):
     }
 
 
+def test_a_source_is_joined_however_its_translations_let_it_be_read(saved):
+    translations = {"tr": "Tepsi:", "de": "_Papierfach:", "fr": "_Bac :"}
+    alone = [
+        saved(f"{k}.po", catalogue(k, ("Paper t_ray:", own))) for k, own in translations.items()
+    ]
+    assert {row.texts["en"] for file in alone for row in read(file)} == {
+        "Paper t_ray:",
+        "Paper tray:",
+    }
+    (row,) = read(alone)
+    assert (row.texts["en"], row.as_written("en"), len(row.texts)) == (
+        "Paper tray:",
+        "Paper t_ray:",
+        4,
+    )
+
+
+def test_a_source_is_joined_however_it_is_wrapped(saved):
+    german = catalogue("de", (r"Delete\n%s?", "%s löschen?"))
+    french = catalogue("fr", ("Delete %s?", "Supprimer %s ?"))
+    (row,) = read([saved("de.po", german), saved("fr.po", french)])
+    assert set(row.texts) == {"en", "de", "fr"}
+
+
 def test_each_side_of_line_aligned_files_names_its_own(saved):
     (row,) = read([saved("a.en", "Yes\n"), saved("a.de", "Ja\n")])
     assert sides(row) == {"en": ("Yes", "a.en", 1), "de": ("Ja", "a.de", 1)}
