@@ -50,6 +50,13 @@ def guess_language(text: str) -> str | None:
     return language if len(plain) == 2 or langcodes.get(plain).speaking_population() else None
 
 
+def macrolanguage(tag: str) -> str:
+    """Return the plain code that corpora use for a wordnet's language: "zh" for "cmn-Hans"."""
+    return base_language(
+        langcodes.get(parse_language(tag) or "und").prefer_macrolanguage().to_tag()
+    )
+
+
 def _from_tag(text: str) -> str | None:
     text, _, modifier = text.partition("@")
     # The EU's memories write BG-01, and POSIX locales de_DE.UTF-8.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 import wn
-from langcodes import Language
 from spacy.tokens import Doc, Span
 
+from spacy_polysynset.corpus.languages import macrolanguage
 from spacy_polysynset.evaluate.figures import Figure, Result, mean_ratio, measure
 from spacy_polysynset.evaluate.flores_corpus import (
     LANGUAGES,
@@ -17,7 +17,7 @@ from spacy_polysynset.evaluate.flores_corpus import (
     content_word_note,
     read_sentences,
 )
-from spacy_polysynset.evaluate.flores_links import Links, content_links
+from spacy_polysynset.evaluate.flores_links import Links, aligner_corpora, content_links
 from spacy_polysynset.evaluate.run import NO_CONTEXT, Run
 
 # The paper's languages, beside English.
@@ -87,6 +87,8 @@ def evaluate(run: Run) -> Result:
         tally, baseline = (np.hstack([side[lang] for lang in averaged]) for side in (ours, theirs))
         name, size = f"mean agreement, {' '.join(averaged)}", int(tally[:, 1::2].sum())
         figures.append(measure(name, tally, baseline, NO_CONTEXT, statistic=mean_ratio, size=size))
+    if corpora := dict.fromkeys(name for lang in ours for name in aligner_corpora(run, lang)):
+        notes.append(f"The links come from our aligner, trained also on {', '.join(corpora)}.")
     return run.result("flores", figures, notes, misses)
 
 
@@ -112,9 +114,7 @@ def _read_tag(word: AnalysedWord, tokens: Span) -> Tagged:
 
 def _coverage(lang: str, side: Side) -> Iterator[Figure]:
     lexicons = " ".join(
-        lexicon.specifier()
-        for lexicon in wn.lexicons()
-        if Language.get(lexicon.language).prefer_macrolanguage().language == lang
+        lexicon.specifier() for lexicon in wn.lexicons() if macrolanguage(lexicon.language) == lang
     )
     wordnet = wn.Wordnet(lexicons, expand="") if lexicons else None
     in_wordnet = cache(lambda lemma: bool(wordnet and wordnet.words(lemma)))

@@ -18,6 +18,14 @@ ALIGNER_CORPORA = ("ntrex", "europarl7")
 Links = list[list[tuple[int, int]]]
 
 
+def aligner_corpora(run: Run, lang: str) -> list[str]:
+    return [
+        corpus
+        for corpus in ALIGNER_CORPORA
+        if all((run.data / corpus_file(corpus, side)).exists() for side in ("en", lang))
+    ]
+
+
 def content_links(
     run: Run,
     words: dict[str, list[list[AnalysedWord]]],
@@ -29,11 +37,7 @@ def content_links(
     `training` has each side's files for the aligner, if not the usual ones.
     """
     sides = "en", lang
-    corpora = [
-        corpus
-        for corpus in ALIGNER_CORPORA
-        if all((run.data / corpus_file(corpus, side)).exists() for side in sides)
-    ]
+    corpora = aligner_corpora(run, lang)
     extra = training or {k: tuple(run.file(corpus_file(c, k)) for c in corpora) for k in sides}
     texts = {side: [[word.text for word in row] for row in words[side]] for side in sides}
 

@@ -1,5 +1,6 @@
 """Building with a wordnet, through real `wn` and a tiny lexicon written for the test."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,6 +9,8 @@ import wn
 from spacy.tokens import Doc
 
 from spacy_polysynset import PolysynsetError, build
+from spacy_polysynset.building.wordnet.digest import read_wordnet
+from spacy_polysynset.building.wordnet.inventory import pivot_wordnet
 
 # Lemma, part of speech, ILI, gloss; and the French lemma.
 CONCEPTS = [
@@ -70,6 +73,12 @@ def test_each_sense_links_to_its_concept(built, wordnets):
     assert links == {"Ufer": "i1", "Bank": "i2", "Taste": "i4"}
     assert table.lookup("Kartoffel", "de")[0].ilis == []
     assert "sloping" not in repr(table.archive.section())
+
+
+def test_a_wordnet_of_mandarin_serves_chinese(folder):
+    digest = read_wordnet("tiny-fr:1")
+    mandarin = replace(digest, about=digest.about | {"language": "cmn-Hans"})
+    assert pivot_wordnet([digest, mandarin], "zh") is mandarin
 
 
 def test_tokens_get_concepts_in_every_language_and_by_their_part_of_speech(built, folder):

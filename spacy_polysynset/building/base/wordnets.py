@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-import langcodes
 import numpy as np
 
 from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.building.base.draft import Draft, case_of
 from spacy_polysynset.building.base.terms import Terms
 from spacy_polysynset.building.wordnet.digest import Digest
+from spacy_polysynset.corpus.languages import macrolanguage
 from spacy_polysynset.table.dictionary import Dictionary, Meanings
 from spacy_polysynset.tagging.readers.options import NAME_SHARE
 
@@ -17,8 +17,7 @@ _LISTED_WEIGHT = 0.3
 
 
 def wordnet_language(wordnet: Digest) -> str:
-    """Return "zh" for "cmn-Hans"."""
-    return base_language(langcodes.get(wordnet.about["language"]).prefer_macrolanguage().to_tag())
+    return macrolanguage(wordnet.about["language"])
 
 
 def with_wordnets(draft: Draft, wordnets: Sequence[Digest], dictionary: Dictionary) -> Draft:

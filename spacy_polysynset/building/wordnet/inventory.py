@@ -13,6 +13,7 @@ from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset._shared.tally import pair_keys, rank_within, shares_within
 from spacy_polysynset._shared.words import base_language, normalise
 from spacy_polysynset.building.wordnet.digest import POS_NUMBERS, Digest
+from spacy_polysynset.corpus.languages import macrolanguage
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Lexicon
@@ -41,7 +42,7 @@ class Inventory:
 
 
 def _in_language(digests: Sequence[Digest], language: str) -> list[Digest]:
-    return [d for d in digests if base_language(d.about["language"]) == base_language(language)]
+    return [d for d in digests if macrolanguage(d.about["language"]) == macrolanguage(language)]
 
 
 def pivot_wordnet(digests: Sequence[Digest], pivot: str) -> Digest:
