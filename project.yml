@@ -1,8 +1,8 @@
 title: "spacy-polysynset: build a table and reproduce every figure"
 description: >-
   `all` builds a table from a corpus, scores a table (the bundled one unless you say otherwise) on
-  every benchmark, and renders `docs/results.md`. Run `install` once first. To change a variable,
-  name the folder too: `python -m spacy project run all . --vars.data /my/data`.
+  the benchmarks that `fetch` can get, and renders `docs/results.md`. Run `install` once first. To
+  change a variable, name the folder too: `python -m spacy project run all . --vars.data /my/data`.
 
 vars:
   # Benchmark files and corpora. `fetch` fills it.
@@ -39,12 +39,15 @@ workflows:
     - running-text
     - members
     - phrases
+    - sentences
+    - report
+  # These two need corpora that `fetch` cannot get. See docs/evaluation.md.
+  small-tables:
     - translations-alone
     - calibration
     - paradigms
     - links
     - ablation
-    - sentences
     - report
   extending:
     - new-language
@@ -264,7 +267,6 @@ commands:
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/phrases.json"]
 
-  # `fetch` does not get the corpora of these two, so they are not in `all`.
   - name: new-language
     help: "Add Swedish to the table, and score its coverage and retrieval."
     script:

@@ -33,13 +33,25 @@ def test_every_script_line_is_a_valid_command(project):
         command.make_context(command.name, words)
 
 
-def test_all_runs_every_benchmark_between_fetch_and_report(project):
+def test_the_workflows_run_every_benchmark_between_fetch_and_report(project):
     first, *steps, last = project["workflows"]["all"]
     assert (first, last) == ("fetch", "report")
-    steps += project["workflows"]["extending"][:-1]
+    steps += project["workflows"]["small-tables"][:-1] + project["workflows"]["extending"][:-1]
     assert set(steps) == {"build", "encoder", *TITLES} - {"speed", "alignment"}
     outputs = {step["name"]: step.get("outputs") for step in project["commands"]}
     assert all(f"metrics/{name}.json" in outputs[name] for name in set(steps) & set(TITLES))
+
+
+def test_all_needs_no_corpus_that_fetch_cannot_get(project):
+    """The steps that build tables of their own do. Their commands all take --corpus."""
+    benchmarks = typer.main.get_command(app).commands["evaluate"].commands
+    building = {
+        name
+        for name, command in benchmarks.items()
+        if any(parameter.name == "corpus" for parameter in command.params)
+    }
+    assert "ablation" in building
+    assert building.isdisjoint(project["workflows"]["all"])
 
 
 def test_build_is_skipped_until_its_config_changes(project, tmp_path):
