@@ -1,4 +1,4 @@
-"""Tagging speed with the encoder, beside the default ranker's.
+"""Tagging speed with the encoder, beside the default reader's.
 
     python benchmarks/encoder.py english.txt [--table TABLE] [--sentences 1000]
 
@@ -40,7 +40,7 @@ def main():
     arguments = parser.parse_args()
     with arguments.text.open(encoding="utf-8") as lines:
         sentences = [line.strip() for line in islice(lines, arguments.sentences)]
-    print("ranker\tloading (s)\tnlp.pipe (tokens/s)\tnlp(text) (tokens/s)")
+    print("reader\tloading (s)\tnlp.pipe (tokens/s)\tnlp(text) (tokens/s)")
     for name, encoder in (("default", False), ("encoder", True)):
         loading, batch, single = measure({"table": arguments.table, "encoder": encoder}, sentences)
         print(f"{name}\t{loading:.2f}\t{batch:,.0f}\t{single:,.0f}")

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_polysynset.component import PolySynset
-from spacy_polysynset.component.attributes import Attributes
+from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.table import Table
 
@@ -27,7 +27,7 @@ def render(
     docs: Doc | Span | Iterable[Doc | Span],
     table: Table | Language | None = None,
     *,
-    attribute: str = "polysynset",
+    attribute: str = DEFAULT_ATTRIBUTE,
     label_languages: str | Sequence[str] = (),
     page: bool = False,
     jupyter: bool | None = None,

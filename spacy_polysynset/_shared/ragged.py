@@ -35,6 +35,11 @@ class Ragged:
         """The list that each value belongs to."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
+    @property
+    def places(self) -> np.ndarray:
+        """Each value's place in its own list."""
+        return np.arange(len(self.values)) - self.offsets[:-1].repeat(self.lengths)
+
     def take(self, indices: np.ndarray) -> "Ragged":
         positions, _, offsets = expand(self.offsets[indices], self.offsets[indices + 1])
         return Ragged(self.values[positions], offsets)

@@ -8,6 +8,7 @@ import numpy as np
 
 from spacy_polysynset._shared.compiled import kernel
 from spacy_polysynset._shared.ragged import offsets_of
+from spacy_polysynset._shared.tally import find
 
 # Wide vocabularies are cheaper to scan than to sort, unless the text is a few sentences.
 _SCAN_RATIO = 20
@@ -43,10 +44,8 @@ def used_words(words: Sequence[str], ids: np.ndarray) -> tuple[list[str], np.nda
 
 def find_stems(vocabulary: np.ndarray, stems: np.ndarray) -> np.ndarray:
     """Where stems stand in a sorted vocabulary. Unknown ones get the index after its last."""
-    places = np.searchsorted(vocabulary, stems).astype(np.int32)
-    inside = np.flatnonzero(places < len(vocabulary))
-    places[inside[vocabulary[places[inside]] != stems[inside]]] = len(vocabulary)
-    return places
+    places = find(vocabulary, stems)
+    return np.where(places < 0, len(vocabulary), places).astype(np.int32)
 
 
 @kernel

@@ -268,7 +268,7 @@ class _ShardText:
         self.tags = Tags.load(shard, language)
         self.units = self.tags.protos.units
         self.rows = separated(sentences, sentences.owners)
-        self.places = separated(sentences, _places(sentences))
+        self.places = separated(sentences, sentences.places)
 
     def added_to(
         self, columns: Columns, rows: np.ndarray, unit_anchors: np.ndarray, pivot: "_ShardText"
@@ -321,17 +321,13 @@ def _term_postings(columns: Columns, numbering: _Numbering) -> Postings:
     is_word = (words.form_terms != NO_TERM)[columns.forms]
     forms = Ragged(columns.forms, offsets_of(columns.lengths)).where(is_word)
     terms, variants = words.form_terms[forms.values], words.variants[words.form_words][forms.values]
-    places = _narrow(_places(forms))
+    places = _narrow(forms.places)
     codes = np.zeros(len(words.variants), np.uint8)
     codes[numbering.commonest] = np.arange(len(numbering.commonest)) + 1
     own, follows, neighbours = codes[terms], places[1:] > 0, np.zeros(len(terms), np.uint8)
     neighbours[1:] = (own[:-1] * follows) << NEIGHBOUR_BITS
     neighbours[:-1] |= own[1:] * follows
     return postings.by_key([terms, forms.owners, places, neighbours, variants])
-
-
-def _places(lists: Ragged) -> np.ndarray:
-    return np.arange(len(lists.values)) - lists.offsets[:-1].repeat(lists.lengths)
 
 
 def _narrow(numbers: np.ndarray) -> np.ndarray:

@@ -100,8 +100,11 @@ def build(
         stderr.print(line)
     # Not an error: one config file may serve builds from different corpora.
     names = [source["name"] for source in table.meta["sources"]]
-    for name in sorted(table.meta["settings"]["corpus"]["weights"].keys() - names):
-        stderr.print(f"corpus.weights: '{name}' is unused. The corpora are: {', '.join(names)}.")
+    for setting in "weights", "max_rows":
+        for name in sorted(table.meta["settings"]["corpus"][setting].keys() - names):
+            stderr.print(
+                f"corpus.{setting}: '{name}' is unused. The corpora are: {', '.join(names)}."
+            )
     if concordance and paths:
         stderr.print(f"Wrote {sentences.name} beside the table. It holds the corpus's sentences.")
     elif had_concordance and not sentences.exists():
@@ -135,7 +138,7 @@ def _counted(counts: dict[str, int], prefix: str = "") -> Iterator[str]:
 def _corpus_summary(report: dict[str, Any]) -> Iterator[str]:
     yield f"Rows: {report['rows']:,}"
     yield from _counted(report["skipped"], "left out, ")
-    share = report["with_phrases"] / report["proto_synsets"]
+    share = report["with_phrases"] / max(report["proto_synsets"], 1)
     yield f"Proto-synsets: {report['proto_synsets']:,}, of which {share:.1%} hold a phrase"
     for language, sizes in report["lemmas"].items():
         yield (

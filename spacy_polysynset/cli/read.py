@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_polysynset._shared.output import json_line
+from spacy_polysynset._shared.output import counted, json_line
 from spacy_polysynset._shared.progress import stderr, track
 from spacy_polysynset.cli import options
 
@@ -44,7 +44,7 @@ def read(
             sys.stdout.buffer.write(json_line(record).encode(errors="backslashreplace"))
             count += 1
         sys.stdout.flush()
-        rows = "1 row" if count == 1 else f"{count:,} rows"
+        rows = counted(count, "row")
         stderr.print(f"{corpus.name}: {rows} in {', '.join(corpus.languages)}")
         for reason, number in corpus.skipped.items():
             stderr.print(f"  left out, {reason}: {number:,}")

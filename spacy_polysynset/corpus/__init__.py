@@ -1,4 +1,4 @@
-"""From files to rows, and from rows to integer shards."""
+"""From files to rows."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain

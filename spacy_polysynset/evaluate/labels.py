@@ -9,7 +9,6 @@ from pathlib import Path
 from spacy_polysynset.errors import PolysynsetError
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.evaluate.tsv import PACKAGE_DATA, numbered_rows, write_tsv
-from spacy_polysynset.table import Synset
 
 ANSWERS = dict.fromkeys(["yes", "y", "true", "1"], True) | dict.fromkeys(
     ["no", "n", "false", "0"], False
@@ -33,10 +32,6 @@ def draw(weights: Iterable[tuple[str, float]], size: int) -> list[str]:
         if weight
     )
     return [key for _, key in heapq.nsmallest(size, waits)]
-
-
-def gloss_of(synset: Synset) -> str:
-    return synset.gloss
 
 
 class Labels(dict[str, bool]):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_polysynset.evaluate.figures import Result, measure
-from spacy_polysynset.evaluate.labels import Labels, draw, gloss_of, short_hash
+from spacy_polysynset.evaluate.labels import Labels, draw, short_hash
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.table import Table
 
@@ -49,7 +49,7 @@ def _draw(table: Table, langs: Sequence[str]) -> dict[tuple[str, str], list[Memb
     def described(lang: str, key: str) -> Member:
         text, synset_id, _ = found[lang][key]
         synset = table[synset_id]
-        return Member(key, lang, text, synset.pos, gloss_of(synset) or f"(no gloss) {synset.label}")
+        return Member(key, lang, text, synset.pos, synset.gloss or f"(no gloss) {synset.label}")
 
     samples = {}
     for lang, members in found.items():

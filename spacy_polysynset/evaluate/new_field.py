@@ -18,12 +18,11 @@ from spacy_polysynset.evaluate.flores_links import Links, content_links
 from spacy_polysynset.evaluate.run import Run, token_at
 
 LANGUAGES = "de", "ru"
-HELD_OUT_ROWS = 2000
 
 Rows = list[dict[str, str]]
 
 
-def evaluate(run: Run, corpus: Path | None = None, size: int = HELD_OUT_ROWS) -> Result:
+def evaluate(run: Run, corpus: Path | None, size: int) -> Result:
     """Compare the run's table, a table of the corpus alone, and the corpus on that table."""
     langs = run.langs or LANGUAGES
     figures = [figure for lang in langs for figure in _figures(run, corpus, lang, size)]

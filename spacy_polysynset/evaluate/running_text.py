@@ -16,7 +16,7 @@ from spacy_polysynset.evaluate.flores_corpus import (
     content_word_note,
     read_sentences,
 )
-from spacy_polysynset.evaluate.labels import Labels, draw, gloss_of, short_hash
+from spacy_polysynset.evaluate.labels import Labels, draw, short_hash
 from spacy_polysynset.evaluate.run import Run
 from spacy_polysynset.table import Table
 
@@ -92,7 +92,7 @@ def _describe(table: Table, line: str, doc: Doc, word: AnalysedWord) -> Use | No
         f"{text[: word.offset]}[[{word.text}]]{text[word.offset + len(word.text) :]}",
         "" if pieces == word.text else pieces,
         " + ".join(synset.label for synset in synsets),
-        " + ".join(filter(None, map(gloss_of, synsets))),
+        " + ".join(synset.gloss for synset in synsets if synset.gloss),
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.building.base.draft import Draft, NewWord
 from spacy_polysynset.building.lexicon.lemmatiser import dictionary_forms
+from spacy_polysynset.building.lexicon.paradigms import stem_length
 from spacy_polysynset.table.lexicon import MIN_STEM
 from spacy_polysynset.tagging.readers.options import NAME_SHARE
 
@@ -32,19 +33,14 @@ class _Paradigms:
         """Inflect "Spannfuß" as "Fuß" is."""
         at = bisect(self._endings, (word[::-1], ""))
         near = self._endings[max(at - _MODELS, 0) : at + _MODELS]
-        shared = {lemma: _shared_start(ending, word[::-1]) for ending, lemma in near}
+        shared = {lemma: stem_length(ending, word[::-1]) for ending, lemma in near}
         most = max([_MIN_SHARED_LETTERS, *shared.values()])
         for lemma in (lemma for lemma, letters in shared.items() if letters == most):
             model = normalise(lemma)
             for form in map(normalise, self._forms[lemma]):
-                kept = _shared_start(model, form)
+                kept = stem_length(model, form)
                 if kept and len(model) - kept <= most:
                     yield word[: len(word) - len(model) + kept] + form[kept:]
-
-
-def _shared_start(first: str, second: str) -> int:
-    differences = (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(differences, min(len(first), len(second)))
 
 
 def with_forms(draft: Draft, words: Iterable[str], terms: set[str], is_new: bool) -> Draft:

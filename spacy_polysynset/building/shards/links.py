@@ -81,7 +81,7 @@ def align_language(
 def bundled_translations(corpus: ShardedCorpus, language: str) -> Iterator[tuple[str, str, float]]:
     """Yield the pairs of this corpus's words that share a synset of the bundled table."""
     languages, table = (corpus.pivot, language), bundled_table()
-    if table is None or not set(map(base_language, languages)) <= set(table.languages):
+    if not set(map(base_language, languages)) <= set(table.languages):
         return
     forms = [list(dict.fromkeys(map(str.lower, corpus.forms[name]))) for name in languages]
     (source, synsets, forward), (target, theirs, backward) = (

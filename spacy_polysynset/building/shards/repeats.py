@@ -21,8 +21,7 @@ class SentenceHasher:
         self._form_hashes = np.concatenate([self._form_hashes, new])
         hashes = self._form_hashes[sentences.values]
         words = sentences.where(hashes > 0)
-        places = np.arange(len(words.values)) - words.offsets[words.owners]
-        return Ragged(scramble(hashes[hashes > 0], places), words.offsets).sums()
+        return Ragged(scramble(hashes[hashes > 0], words.places), words.offsets).sums()
 
 
 def _word_hash(form: str) -> int:
