@@ -45,8 +45,8 @@ def toy(tmp_path_factory):
         space = "" if lang == "zh" else " "
         lines = [space.join(part[side] for part in row) for row in rows]
         (folder / f"toy.{lang}").write_text("\n".join(lines), "utf-8")
-        # The table lacks the last word of these.
-        unseen = "\n".join(line + ("散步" if lang == "zh" else " quietly") for line in lines)
+        # The table lacks the words that these add.
+        unseen = "\n".join(line + ("河水散步" if lang == "zh" else " quietly") for line in lines)
         (folder / f"corpora/flores/flores.{lang}.xz").write_bytes(lzma.compress(unseen.encode()))
     build(sorted(folder.glob("toy.*")), folder / "table", concordance=False)
     return folder
@@ -175,7 +175,7 @@ def test_chinese_words_are_matched_to_their_characters(evaluate):
     assert "zh no candidates: 散步" in result.misses
     assert "zh no candidates: 雪糕" not in result.misses
     # The table has only one of this word's characters.
-    assert "zh no candidates: 银行" in result.misses
+    assert "zh no candidates: 河水" in result.misses
     assert result["en-zh links with both ends tagged"].value > 0
 
 
