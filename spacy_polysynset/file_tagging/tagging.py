@@ -110,7 +110,7 @@ class PassageTagger:
                 nlp = _load_model(name)[0]
                 self._trained[base_language(language)] = name, nlp
         else:
-            nlp = blank_pipeline(language)
+            nlp = blank_pipeline(language, only_tokenises=True)
         # spaCy's rules remember only the first 10,000 words. Other tokenisers have no such setting.
         with suppress(AttributeError):
             nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[union-attr]
