@@ -8,7 +8,7 @@ import numpy as np
 
 from spacy_polysynset.concordance.hits import Hits
 from spacy_polysynset.concordance.rows import StoredRow, StoredSentence
-from spacy_polysynset.concordance.vocabulary import NO_TERM, is_punctuation, unit_terms
+from spacy_polysynset.concordance.vocabulary import is_punctuation, unit_terms
 from spacy_polysynset.table import Table
 
 
@@ -81,15 +81,16 @@ class Marker:
 
     def _words(self, sentence: StoredSentence, language: str) -> tuple[list[int], list[int]]:
         """Return the places and the terms of the tokens that are not punctuation."""
-        terms = self._form_terms[language][sentence.forms]
-        (places,) = (terms != NO_TERM).nonzero()
-        return places.tolist(), terms[places].tolist()
+        terms = self._form_terms[language].take(sentence.forms).tolist()
+        # NO_TERM is 0.
+        return list(compress(count(), terms)), list(filter(None, terms))
 
     def _runs(self, sentence: StoredSentence, language: str) -> Iterator[range]:
         """Yield the places of each member of the synsets that a sentence has."""
         if language not in self._members:
             self._members[language] = self._by_first_term(language)
-        members = self._members[language]
+        if not (members := self._members[language]):
+            return
         places, terms = self._words(sentence, language)
         for at in compress(count(), map(members.__contains__, terms)):
             for member in members[terms[at]]:

@@ -159,16 +159,15 @@ class Vocabulary:
 
     def variants(self, words: list[int]) -> dict[int, list[int]]:
         """Return the variants of `words`, for each term that the corpus has in other forms too."""
-        corpus, found = self._corpus, defaultdict[int, list[int]](list)
-        if not corpus or corpus.variants is None or corpus.word_counts is None:
+        corpus = self._corpus
+        if not words or not corpus or corpus.variants is None or corpus.word_counts is None:
             return {}
-        for word in words:
-            found[self.terms.item(word)] += [word] * bool(corpus.word_counts[word])
-        return {
-            term: corpus.variants[own].tolist()
-            for term, own in found.items()
-            if corpus.word_counts[own].sum() < self.counts[term]
-        }
+        found, uses = defaultdict[int, list[int]](list), defaultdict[int, int](int)
+        columns = (own[words].tolist() for own in (self.terms, corpus.word_counts, corpus.variants))
+        for term, count, variant in zip(*columns, strict=True):
+            found[term] += [variant] * bool(count)
+            uses[term] += count
+        return {term: own for term, own in found.items() if uses[term] < self.counts.item(term)}
 
     def distinct_terms(self, words: list[int]) -> list[int]:
         return sorted(set(self.terms[words].tolist()))
@@ -206,7 +205,8 @@ class Vocabulary:
             return [Match(key, words)]
         if is_one_word(key) and not guess:
             return []
-        pieces = self._split(plain(key), may_be_whole=not words)
+        may_split = not is_one_word(key) or self._has_two_halves(plain(key))
+        pieces = self._split(plain(key), may_be_whole=not words) if may_split else []
         if words and not pieces:
             return [Match(key, words)]
         if pieces and not is_one_word(key):
@@ -216,6 +216,11 @@ class Vocabulary:
                 if self.words[word] == lemma and word < len(self.lexicon.words):
                     return [Match(key, [word], is_guess=True)]
         return [Match(p, self._spelled(p), is_guess=True) for p in pieces if len(pieces) == 2]
+
+    def _has_two_halves(self, bare: str) -> bool:
+        """Quicker than `_split`, which every language that lacks a word would be asked for."""
+        find = self._spellings.find
+        return any(find(bare[at:]) and find(bare[:at]) for at in range(1, len(bare)))
 
     def has(self, text: str) -> bool:
         """Whether a text is a word, or a phrase of the table that is written without spaces."""

@@ -1,16 +1,19 @@
 """The HTML templates, and what they need to show languages and numbers."""
 
+import html
 import re
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from typing import Any
 
 import jinja2
 import langcodes
 from language_data.registry_parser import parse_registry
+from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from spacy_polysynset._shared.output import counted, percent
+from spacy_polysynset.concordance import Example
 from spacy_polysynset.concordance.search import MAX_QUERY_LENGTH, Concordancer
 from spacy_polysynset.web.parameters import Query
 from spacy_polysynset.web.tagging import MAX_TEXT_LENGTH
@@ -46,8 +49,21 @@ def _short_names(files: list[str]) -> dict[str, str]:
     return {file: "/".join(path[shared:]) for file, path in zip(files, paths, strict=True)}
 
 
+def _highlighted(example: Example, language: str) -> Markup:
+    """This and `_origin` are no macros, as a page may call them hundreds of times."""
+    pieces = ((html.escape(text), is_marked) for text, is_marked in example.pieces(language))
+    return Markup("".join([f"<mark>{text}</mark>" if marked else text for text, marked in pieces]))
+
+
+def _origin(short_names: dict[str, str], place: tuple[str, int]) -> Markup:
+    file, line = place
+    title, name = html.escape(file), html.escape(short_names[file])
+    return Markup(f'<span class="source" title="{title}"><bdi>{name}</bdi>:{line}</span>')
+
+
 class Pages:
     def __init__(self, source: Concordancer, title: str) -> None:
+        short_names = _short_names(source.concordance.files if source.concordance else [])
         self._templates = jinja2.Environment(
             loader=jinja2.PackageLoader("spacy_polysynset.web"),
             autoescape=True,
@@ -59,9 +75,11 @@ class Pages:
         self._templates.filters |= {
             "counted": counted,
             "direction": direction,
-            "file_name": _short_names(source.concordance.files if source.concordance else []).get,
+            "file_name": short_names.get,
+            "highlighted": _highlighted,
             "language_name": language_name,
             "number": "{:,}".format,
+            "origin": partial(_origin, short_names),
             "percent": percent,
         }
         self._templates.globals |= {
