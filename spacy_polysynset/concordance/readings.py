@@ -267,6 +267,8 @@ def _phrase_readings(
     units = [] if variants else vocabulary.phrase_units(terms)
     units.sort(key=lambda unit: -part.unit_weights[unit])
     hits = concordance.find(part.language, terms, variants) if concordance else None
+    if not units and not hits:
+        return
     reading = _phrase(part, query, terms, units, hits)
     if reading.count or (reading.lemmas and part.table.dictionary):
         is_guess = any(match.is_guess for match in matches)

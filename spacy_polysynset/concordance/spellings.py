@@ -119,7 +119,7 @@ class NearSpellings:
         self._words = wanted
         self._spellings = _all_plain(list(map(list(words).__getitem__, wanted)))
         self._lengths = np.fromiter(map(len, self._spellings), np.int32)
-        self._letters = _letter_sets(self._spellings)
+        self._letters = _letter_sets(self._spellings, self._lengths)
 
     def near(self, bare: str) -> Iterator[tuple[int, int]]:
         """Yield the words spelled much like `bare`, each after its number of edits."""
@@ -128,15 +128,17 @@ class NearSpellings:
 
         edits = 1 if len(bare) < 6 else 2
         # An edit takes one letter away and brings another, at most.
-        is_close = np.bitwise_count(self._letters ^ _letter_sets([bare])) <= 2 * edits
+        letters = _letter_sets([bare], np.array([len(bare)]))
+        is_close = np.bitwise_count(self._letters ^ letters) <= 2 * edits
         close = np.flatnonzero(is_close & (abs(self._lengths - len(bare)) <= edits)).tolist()
         spellings = [self._spellings[at] for at in close]
         found = process.extract(bare, spellings, scorer=OSA.distance, score_cutoff=edits, limit=50)
         return ((int(distance), self._words[close[at]]) for _, distance, at in found)
 
 
-def _letter_sets(words: list[str]) -> np.ndarray:
+def _letter_sets(words: list[str], lengths: np.ndarray) -> np.ndarray:
     """Return a bit for each letter that a word has. Several letters share a bit."""
-    text = "".join(f"{word} " for word in words).encode("utf-32-le", "surrogatepass")
-    bits = np.uint32(1) << (np.frombuffer(text, np.uint32) & 31)
-    return np.bitwise_or.reduceat(bits, offsets_of(len(word) + 1 for word in words)[:-1])
+    text = " ".join([*words, ""]).encode("utf-32-le", "surrogatepass")
+    bits = np.frombuffer(text, np.uint32) & 31
+    np.left_shift(np.uint32(1), bits, out=bits)
+    return np.bitwise_or.reduceat(bits, offsets_of(lengths + 1)[:-1])

@@ -92,14 +92,17 @@ class Vocabulary:
 
     def __init__(self, part: LanguagePart, corpus: CorpusWords | None = None) -> None:
         self.part, self.lexicon, self._corpus = part, part.lexicon, corpus
-        self.words, self.terms = self.lexicon.words, self.lexicon.lemma_of
+        self.words = self.lexicon.words + corpus.rare_words if corpus else self.lexicon.words
         self.has_sentences = corpus is not None
         # Whether `own_uses` are counts rather than estimates.
         self.counts_forms = bool(corpus and corpus.word_counts is not None)
-        if corpus:
-            self.words = self.words + corpus.rare_words
-            self.terms = np.r_[self.terms, corpus.rare_terms]
         self._spellings = Spellings(self.words)
+
+    @cached_property
+    def terms(self) -> np.ndarray:
+        """Each word's term."""
+        lemmas = self.lexicon.lemma_of
+        return np.r_[lemmas, self._corpus.rare_terms] if self._corpus else lemmas
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -121,8 +124,8 @@ class Vocabulary:
 
     def _by_term(self, by_unit: np.ndarray) -> np.ndarray:
         size = len(self.lexicon.words)
-        sums = np.zeros(size, by_unit.dtype)
-        np.add.at(sums, self.lexicon.lemma_of, by_unit[:size])
+        sums = np.zeros(size, np.promote_types(by_unit.dtype, np.int64))
+        np.add.at(sums, self.lexicon.lemma_of, by_unit[:size].astype(sums.dtype, copy=False))
         return sums
 
     def frequency(self, word: int) -> float:
@@ -301,6 +304,8 @@ class Vocabulary:
             rows = places // phrases.shape[1]
             rows = rows[np.diff(rows, prepend=-1) > 0]
             phrases, units = phrases[rows], units[rows]
+            if not len(units):
+                break
         return units
 
     def phrase_units(self, terms: Sequence[Sequence[int]]) -> list[int]:

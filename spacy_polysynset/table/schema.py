@@ -211,8 +211,12 @@ class StoredContents:
     def lexicon(self, language: str) -> Lexicon:
         folder = LEXICON.format(language)
         known = {} if f"{folder}/is_matched" in self.archive else {"is_matched": None}
-        lemma_of = Lexicon.unpack_lemmas(self.archive[f"{folder}/lemma_of"])
-        return self.deferred(Lexicon, folder, lemma_of=lemma_of, **known)
+
+        def read(name: str) -> Any:
+            value = self.archive[f"{folder}/{name}"]
+            return Lexicon.unpack_lemmas(value) if name == "lemma_of" else value
+
+        return deferred(Lexicon, read, **known)
 
     def clues(self, language: str) -> WordClues:
         return self.record(WordClues, language)
