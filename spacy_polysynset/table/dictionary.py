@@ -4,6 +4,7 @@ A concept is one dictionary sense. A synset is one concept, or several that tran
 Concept 0 stands for no sense.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -112,7 +113,8 @@ class Inflections:
         is_plain[self.word] = False
         plain = is_plain.nonzero()[0]
         rows = plain, unit_of[plain], np.full(len(plain), ANY_POS), np.ones(len(plain), np.float32)
-        joined = Inflections(*map(np.concatenate, zip(vars(self).values(), rows, strict=True)))
+        pairs: Iterable[tuple] = zip(vars(self).values(), rows, strict=True)
+        joined = Inflections(*(np.concatenate(pair) for pair in pairs))
         return joined.take(joined.word.argsort(kind="stable"))
 
 
