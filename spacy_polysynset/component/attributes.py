@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -16,15 +16,27 @@ DEFAULT_ATTRIBUTE = "polysynset"
 # `token._.name` is `doc.user_data[_EXTENSION, name, token.idx, None]`, at ten times the cost.
 _EXTENSION = "._."
 _SHARED_CHARACTERS = 5000
+# How many tokens apart the parts of a split verb may be.
+_MAX_SPLIT = 100
 # An assigned ID's concept is looked up here. The attributes outlive a pipe, and its table must not.
 _TABLES_IN_USE = WeakValueDictionary[int, Table]()
 
 Candidates = tuple[tuple[str, float], ...]
-# A doc's user data, a token's first character, whether it continues a phrase, candidates, and
-# the ILI with its probability.
-Tag = tuple[dict, int, bool, Candidates, tuple[str, float]]
 # A tagged word or phrase: its first and end token, its first and end character, ID, score, ILI.
 Unit = tuple[int, int, int, int, str, float, str]
+
+
+class Tags(NamedTuple):
+    """One item for each token that has candidates."""
+
+    # The place of its doc in a batch, and its first character.
+    docs: np.ndarray
+    characters: np.ndarray
+    candidates: list[Candidates]
+    ilis: list[str]
+    ili_scores: list[float]
+    continues: np.ndarray
+    is_partial: np.ndarray
 
 
 def set_extensions(attribute: str = DEFAULT_ATTRIBUTE) -> None:
@@ -68,7 +80,7 @@ class Attributes:
         self.candidates = f"{name}_candidates"
         self.ili = f"{name}_ili"
         self.ili_score = f"{name}_ili_score"
-        # True on all but the first token of a phrase.
+        # True on all but the first token of a phrase or a split verb.
         self.continues = f"{name}_continues"
         # True on a compound that the table lacks, and that has the tag of its head.
         self.partial = f"{name}_partial"
@@ -124,7 +136,11 @@ class Attributes:
         if is_restored or synset == self._synset(token):
             store[key] = synset
         else:
+            other = self.other_part(token)
             self._assign_span(self.unit_of(token), synset)
+            if other is not None:
+                self._assign_span(self.unit_of(other), synset)
+                store[_EXTENSION, self.continues, max(token.idx, other.idx), None] = bool(synset)
 
     def _assign_span(self, span: Span, synset: str | None) -> None:
         """Make the span one word or phrase that surely has this synset, or surely none."""
@@ -164,6 +180,24 @@ class Attributes:
             elif not doc[i].is_space:
                 break
         return Span(doc, start, end)
+
+    def other_part(self, token: Token) -> Token | None:
+        """Return the particle of a split verb, or the verb of its particle."""
+        doc, own = token.doc, self.get(token, self.candidates)
+        if not own or len(self.unit_of(token)) > 1:
+            return None
+        is_second = self.get(token, self.continues)
+        before, after = (
+            doc[max(token.i - _MAX_SPLIT, 0) : token.i],
+            doc[token.i + 1 : token.i + _MAX_SPLIT],
+        )
+        alike = (
+            other
+            for other in (reversed(list(before)) if is_second else after)
+            if self.get(other, self.candidates) == own
+        )
+        other = next(alike, None)
+        return other if other is not None and self.get(other, self.continues) != is_second else None
 
     def unit_for(self, span: Span) -> Span | None:
         """Return the span if it is one unit, else the unit that holds its root, given a parse."""
@@ -224,7 +258,7 @@ class Attributes:
         ours = {(_EXTENSION, name) for name in self._defaults}
         return (key for key in store if isinstance(key, tuple) and key[:2] in ours)
 
-    def reset(self, doc: Doc) -> None:
+    def reset(self, doc: Doc) -> dict:
         """Remove earlier tags. The first token stores the defaults, which `Doc.to_json` needs."""
         store: dict = doc.user_data
         if store:
@@ -232,23 +266,23 @@ class Attributes:
                 del store[key]
         if len(doc):
             store.update(self._first_token)
+        return store
 
-    def write(self, tags: Iterable[Tag], threshold: float) -> None:
-        keys = self._token_keys
-        for store, character, continues, candidates, concept in tags:
-            synset_key, score_key, candidates_key, ili_key, ili_score_key = keys[character]
+    def write(self, stores: list[dict], tags: Tags, threshold: float) -> None:
+        """`stores` has the user data of each doc."""
+        own, characters = [stores[doc] for doc in tags.docs.tolist()], tags.characters.tolist()
+        keys = map(self._token_keys.__getitem__, characters)
+        columns = zip(own, keys, tags.candidates, tags.ilis, tags.ili_scores, strict=True)
+        for store, names, candidates, ili, ili_score in columns:
+            synset_key, score_key, candidates_key, ili_key, ili_score_key = names
             store[candidates_key] = candidates
             if candidates[0][1] >= threshold:
                 store[synset_key], store[score_key] = candidates[0]
-            if concept[0]:
-                store[ili_key], store[ili_score_key] = concept
-            if continues:
-                store[_EXTENSION, self.continues, character, None] = True
-
-    def mark_partial(self, tokens: Iterable[tuple[dict, int]]) -> None:
-        for store, character in tokens:
-            if store.get((_EXTENSION, self.candidates, character, None)):
-                store[_EXTENSION, self.partial, character, None] = True
+            if ili:
+                store[ili_key], store[ili_score_key] = ili, ili_score
+        for name, marks in (self.continues, tags.continues), (self.partial, tags.is_partial):
+            for token in marks.nonzero()[0].tolist():
+                own[token][_EXTENSION, name, characters[token], None] = True
 
 
 def token_columns(doc: Doc | Span, attributes: list[int]) -> np.ndarray:

@@ -2,32 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count, pairwise
+from itertools import pairwise
 
 import numpy as np
-from spacy.attrs import IDX, LEMMA, ORTH, POS, SENT_START
-from spacy.parts_of_speech import IDS
-from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 
-from spacy_polysynset.component.attributes import Tag, token_columns
+from spacy_polysynset._shared.ragged import expand
+from spacy_polysynset.component.annotations import Columns, entities, parts_of_speech, to_verbs
+from spacy_polysynset.component.attributes import Tags
 from spacy_polysynset.component.spelling import IRREGULAR, Speller
-from spacy_polysynset.table.choices import PARTS_OF_SPEECH
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
 from spacy_polysynset.tagging.tagger import Tagger, Tagging
-from spacy_polysynset.tagging.text import AUXILIARY, FUNCTION, NAME, RunningText
+from spacy_polysynset.tagging.text import RunningText
 
 # Words to tag at once: enough to spread numpy's overhead, few enough for the processor's cache.
-BATCH_WORDS = 4096
+BATCH_WORDS = 8192
 
-_COLUMNS = list(map(int, [ORTH, IDX, LEMMA, POS, SENT_START]))
-_FULL_STOP = get_string_id(".")
-_WIDTH = len(_COLUMNS)
-_EMPTY_ROW = [0] * _WIDTH
-_POS_PLACES = np.full(max(IDS.values()) + 1, -1)
-_POS_PLACES[[IDS[name] for name in PARTS_OF_SPEECH]] = range(len(PARTS_OF_SPEECH))
-_POS_PLACES[[IDS["PROPN"], IDS["AUX"]]] = NAME, AUXILIARY
-_POS_PLACES[[IDS[name] for name in ("ADP", "CCONJ", "DET", "PART", "PRON", "SCONJ")]] = FUNCTION
 # As in "PEUT", "-", "ÊTRE".
 _MAX_JOINED_TOKENS = 7
 _JOINERS = tuple("-‐‑'’")
@@ -48,34 +38,29 @@ class Batch:
         numbers: Sequence[int] | None = None,
     ) -> None:
         """The docs' `numbers` match them to their translations. By default they count from 0."""
-        # Lists, since on a short doc each call of NumPy would cost more than it saves.
-        cells, sizes, self._docs = list[int](), list[int](), list[Doc]()
-        for doc in docs:
-            cells += _EMPTY_ROW
-            cells += token_columns(doc, _COLUMNS).ravel().tolist()
-            cells += _EMPTY_ROW
-            sizes.append(len(doc) + 2)
-            self._docs += [doc.doc] * sizes[-1]
-        self._orths, self._characters, lemmas, pos, marks = [
-            cells[i::_WIDTH] for i in range(_WIDTH)
-        ]
-        words = speller.words(self._orths, self._token)
+        self._docs, columns = docs, Columns.of(docs)
+        self._owners, self._orths, self._characters = columns.owners, columns.orths, columns.idx
+        words, cases, self._is_partial = speller.spell(self._orths, self._token)
         self.text = RunningText(
-            np.fromiter(words, np.int64, len(words)),
-            (np.array(numbers) if numbers else np.arange(len(docs))).repeat(sizes),
-            speller.cases(self._orths),
-            self._lemmas(lemmas, speller) if any(lemmas) else None,
-            _POS_PLACES[pos] if any(pos) else None,
+            words.copy(), np.array(numbers).take(self._owners) if numbers else self._owners, cases
         )
+        if columns.has_annotations:
+            self.text = self.text._replace(
+                lemmas=self._lemmas(columns.lemmas, speller),
+                pos=parts_of_speech(columns),
+                entities=entities(columns),
+                to_verb=to_verbs(docs, columns),
+            )
         # The rows where a doc starts a sentence with no boundary before it, as after a heading.
-        marked = compress(count(), marks)
-        self._breaks = {row for row in marked if marks[row] == 1 and words[row - 1] != BOUNDARY_ID}
-        self._spaces: set[int] = set()
-        self._rows_are_words = IRREGULAR not in words and not self._breaks
+        marked = (columns.starts_sentence == 1).nonzero()[0]
+        self._breaks = set(marked[words.take(marked - 1) != BOUNDARY_ID].tolist())
+        self._spaces: list[int] = []
+        self._rows_are_words = not (self._breaks or np.count_nonzero(words == IRREGULAR))
         if not self._rows_are_words:
             self._end_sentences(self._respell(speller))
+            self._follow_rows()
         if keep_text:
-            self.text = self.text._replace(written=self._written(words, speller))
+            self.text = self.text._replace(written=self._written(words.tolist(), speller))
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -87,7 +72,10 @@ class Batch:
         return self.starts + 1
 
     def _token(self, row: int) -> str:
-        return self._docs[row].vocab.strings[self._orths[row]]
+        return self._string(self._orths, row)
+
+    def _string(self, hashes: np.ndarray, row: int) -> str:
+        return self._docs[self._owners.item(row)].vocab.strings[hashes.item(row) % 2**64]
 
     def _written(self, row_words: list[int], speller: Speller) -> np.ndarray:
         """Return each word's token; or, if that was irregular, the word as it is usually spelt."""
@@ -100,14 +88,25 @@ class Batch:
                 written[i] = speller.lexicon.spelling(word)
         return written
 
-    def _lemmas(self, hashes: list[int], speller: Speller) -> np.ndarray:
-        def lemma(row: int) -> str:
-            return self._docs[row].vocab.strings[hashes[row]]
-
-        words = np.array(speller.words(hashes, lemma))
+    def _lemmas(self, hashes: np.ndarray, speller: Speller) -> np.ndarray | None:
+        if not hashes.any():
+            return None
+        words = speller.spell(hashes, lambda row: self._string(hashes, row)).words
         for row in (words == IRREGULAR).nonzero()[0].tolist():
-            words[row] = speller.lexicon.word_id(lemma(row))
+            words[row] = speller.lexicon.word_id(self._string(hashes, row))
         return words.clip(UNKNOWN_ID)
+
+    def _follow_rows(self) -> None:
+        """Turn what is known of rows into what holds for words, now that the two differ."""
+        size, to_verb = len(self.text.words), self.text.to_verb
+        if to_verb is not None:
+            particles = to_verb.nonzero()[0]
+            verbs = self.ends.searchsorted(self.starts[particles] + to_verb[particles], "right")
+            to_verb[particles] = verbs - particles
+        if lines := [row for row in self._spaces if "\n" in self._token(row)]:
+            starts_line = np.zeros(size, bool)
+            starts_line[self.starts.searchsorted(lines)] = True
+            self.text = self.text._replace(starts_line=starts_line)
 
     def _end_sentences(self, first_rows: np.ndarray) -> None:
         """Put a boundary at each break that still has none. `first_rows` has one per word."""
@@ -143,7 +142,7 @@ class Batch:
             elif pieces.words:
                 divided[row] = pieces
             else:
-                self._spaces.add(row)
+                self._spaces.append(row)
         if lemmas is not None:
             lemmas[(sizes > 1) | (self.ends - self.starts > 1)] = UNKNOWN_ID
         rows = self.starts.repeat(sizes)
@@ -172,7 +171,7 @@ class Batch:
 
     def _abbreviated(self, row: int, speller: Speller) -> tuple[int, int, int] | None:
         """Likewise for an abbreviation whose full stop was split off only in capitals: "MR."."""
-        if self._orths[row + 1] != _FULL_STOP or row + 1 in self._breaks:
+        if self._token(row + 1) != "." or row + 1 in self._breaks:
             return None
         token = self._token(row)
         if token.isupper() and self._touches_previous(row + 1) and speller.is_abbreviation(token):
@@ -212,32 +211,45 @@ class Batch:
         for start, end in pairwise(sorted({*cuts.tolist(), len(words) - 1})):
             yield start, self.text.take(slice(start, end + 1))
 
-    def tokens_among(self, hashes: set[int]) -> Iterator[tuple[dict, int]]:
-        """Yield the user data and the first character of each token that has one of `hashes`."""
-        if not hashes.isdisjoint(self._orths):
-            for row in compress(count(), map(hashes.__contains__, self._orths)):
-                yield self._docs[row].user_data, self._characters[row]
-
-    def tags(self, tagger: Tagger, tagging: Tagging, offset: int) -> Iterator[Tag]:
+    def tags(self, tagger: Tagger, tagging: Tagging, offset: int) -> Tags:
         """Spread each unit's candidates over its tokens."""
-        units, senses = tagging.units, tagging.senses
-        pairs = tuple(zip(tagger.ids[senses.options].tolist(), senses.scores.tolist(), strict=True))
-        docs, characters = self._docs, self._characters
-        starts, ends = units.start, units.end
+        rows, units, continues = self._tagged_rows(tagging, offset)
+        senses, (ilis, ili_scores) = tagging.senses, tagger.concepts(tagging)
+        ids, firsts = tagger.ids.take(senses.options), senses.offsets.take(units)
+        pairs = tuple(zip(ids.tolist(), senses.scores.tolist(), strict=True))
+        bounds = zip(firsts.tolist(), senses.offsets[1:].take(units).tolist(), strict=True)
+        return Tags(
+            self._owners.take(rows),
+            self._characters.take(rows),
+            [pairs[first:last] for first, last in bounds],
+            ilis.take(units).tolist(),
+            ili_scores.take(units).tolist(),
+            continues,
+            self._is_partial.take(rows),
+        )
+
+    def _tagged_rows(self, tagging: Tagging, offset: int) -> tuple[np.ndarray, ...]:
+        """Return the rows that get a tag, the unit of each, and whether it continues that."""
+        offsets = tagging.senses.offsets
+        units = (offsets[1:] > offsets[:-1]).nonzero()[0]
+        starts, ends = tagging.units.start.take(units), tagging.units.end.take(units)
+        firsts = starts
+        if tagging.particles:
+            verbs, particles = np.array([*tagging.particles.items()]).T
+            own = np.isin(starts, verbs, kind="sort").nonzero()[0]
+            particles = particles[verbs.argsort()][np.sort(verbs).searchsorted(starts[own])]
+            units = np.concatenate([units, units[own]])
+            starts, ends = (
+                np.concatenate([starts, particles]),
+                np.concatenate([ends, particles + 1]),
+            )
+            firsts = np.concatenate([firsts, np.minimum(firsts[own], particles)])
+            firsts[own] = firsts[len(firsts) - len(own) :]
         if offset or not self._rows_are_words:
-            starts, ends = self.starts[starts + offset], self.ends[ends + (offset - 1)]
-        for start, end, (first, last), concept in zip(
-            starts.tolist(),
-            ends.tolist(),
-            pairwise(senses.offsets.tolist()),
-            zip(*tagger.concepts(tagging), strict=True),
-            strict=True,
-        ):
-            if first < last and start < end:
-                store, candidates = docs[start].user_data, pairs[first:last]
-                if start + 1 == end:
-                    yield store, characters[start], False, candidates, concept
-                    continue
-                rows = [row for row in range(start, end) if row not in self._spaces]
-                for row in rows:
-                    yield store, characters[row], row > rows[0], candidates, concept
+            starts, firsts = self.starts[starts + offset], self.starts[firsts + offset]
+            ends = np.maximum(self.ends[ends + (offset - 1)], starts)
+        rows, which, _ = expand(starts, ends)
+        if self._spaces:
+            kept = np.isin(rows, self._spaces, invert=True)
+            rows, which = rows[kept], which[kept]
+        return rows, units.take(which), rows > firsts.take(which)

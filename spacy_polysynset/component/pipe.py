@@ -22,7 +22,7 @@ from spacy_polysynset.component.attributes import DEFAULT_ATTRIBUTE, Attributes,
 from spacy_polysynset.component.batch import BATCH_WORDS, Batch
 from spacy_polysynset.component.scoring import score_synsets
 from spacy_polysynset.component.spelling import Speller
-from spacy_polysynset.component.translation import rank_translations, spans_for
+from spacy_polysynset.component.translation import Translator
 from spacy_polysynset.errors import PolysynsetError, TableError
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.language import LanguagePart
@@ -30,7 +30,7 @@ from spacy_polysynset.table.storage import write_table
 from spacy_polysynset.tagging.parallel import Translation
 from spacy_polysynset.tagging.readers.choosing import choose_reader
 from spacy_polysynset.tagging.tagger import Tagger
-from spacy_polysynset.tagging.translating import within_phrase
+from spacy_polysynset.tagging.translating import Ranked
 
 # Saved beside the table: a hash of the `table` setting, which shows when a user overrides it.
 _SETTING_FILE = "setting"
@@ -78,7 +78,7 @@ class PolySynset(Pipe):
         self._source = table
         self._setting = str(get_string_id(str(table))) if isinstance(table, str | Path) else ""
         self._tagger: Tagger | None = None
-        self._translator: Tagger | None = None
+        self._translators: dict[str, Translator] = {}
         self._spellers: dict[LanguagePart, Speller] = {}
 
     @property
@@ -90,7 +90,7 @@ class PolySynset(Pipe):
     def table(self, table: Table | str | Path) -> None:
         part = (table if isinstance(table, Table) else Table(Path(table))).part(self.language)
         reader = choose_reader(part, self._context, self._encoder, self._encoder_threads)
-        self._tagger, self._translator = Tagger(part, reader), None
+        self._tagger, self._translators = Tagger(part, reader), {}
         note_table(part.table)
         self._spellers = {}
 
@@ -126,7 +126,7 @@ class PolySynset(Pipe):
         self._tag([_checked(doc)])
         return doc
 
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size, len):
             try:
                 with collecting_rarely():
@@ -143,7 +143,7 @@ class PolySynset(Pipe):
         return doc
 
     def pipe_parallel(
-        self, pairs: Iterable[tuple[Doc, Translations]], *, batch_size: int = 128
+        self, pairs: Iterable[tuple[Doc, Translations]], *, batch_size: int = 256
     ) -> Iterator[Doc]:
         """Do as `tag_parallel` for many docs, each with its translations, several times as fast."""
         for batch in _batches(pairs, batch_size, _paired_length):
@@ -175,44 +175,39 @@ class PolySynset(Pipe):
                 translations.append(Translation(part, joined.words, joined.docs))
         return translations
 
-    def translate(self, item: Token | Span, language: str) -> list[tuple[str, float]]:
+    def translate(self, item: Token | Span, language: str) -> Ranked:
         """Rank a word's or a phrase's translations in its context, the likeliest first."""
         if not isinstance(item, Token | Span):
-            raise PolysynsetError("translate takes a token or a span, such as doc[4] or doc[4:6].")
-        tagger, target = self._translating_tagger(), self.table.part(language)
-        speller = self._speller(tagger.part)
-        own, *unit = (
-            rank_translations(span, target, tagger, speller, self._attributes)
-            for span in spans_for(item, self._attributes)
-        )
-        if unit and not own:
-            return unit[0]
-        is_word = isinstance(item, Token) or len(item) == 1
-        return within_phrase(own, unit[0], target) if unit and is_word else own
+            raise PolysynsetError(
+                "translate takes a token or a span, such as doc[4] or doc[4:6]. "
+                "For a whole doc, use translate_words."
+            )
+        return self._translator(language).translate(item)
+
+    def translate_words(self, doc: Doc, language: str) -> list[Ranked]:
+        """Do as `translate` for every token of a doc that has candidates. The rest get []."""
+        if not self._attributes.has_tagged(_checked(doc)):
+            self(doc)
+        return self._translator(language).translate_words(doc)
+
+    def _translator(self, language: str) -> Translator:
+        tagger, translators = self._ready(), self._translators
+        if language not in translators:
+            target, speller = self.table.part(language), self._speller(tagger.part)
+            translators[language] = Translator(tagger, target, speller, self._attributes)
+        return translators[language]
 
     def _tag(self, docs: Sequence[Doc], translations: Sequence[Translation] = ()) -> None:
         tagger, attributes = self._ready(), self._attributes
-        speller = self._speller(tagger.part)
-        batch = Batch(docs, speller, tagger.reader.reads_text)
-        for doc in docs:
-            attributes.reset(doc)
+        batch = Batch(docs, self._speller(tagger.part), tagger.reader.reads_text)
+        stores = list(map(attributes.reset, docs))
         # Places in a translation are relative to the whole doc.
         for offset, text in [(0, batch.text)] if translations else batch.stretches():
             tagging = tagger.tag(text, translations)
-            attributes.write(batch.tags(tagger, tagging, offset), self.threshold)
-        attributes.mark_partial(batch.tokens_among(speller.partial))
+            attributes.write(stores, batch.tags(tagger, tagging, offset), self.threshold)
         if self.spans_key is not None:
             for doc in docs:
                 doc.spans[self.spans_key] = attributes.spans(doc)
-
-    def _translating_tagger(self) -> Tagger:
-        """The teacher's choices are stored on the doc, so it need not read a sentence again."""
-        tagger = self._ready()
-        if not (self._encoder and tagger.part.table.dictionary):
-            return tagger
-        if self._translator is None:
-            self._translator = Tagger(tagger.part, choose_reader(tagger.part, self._context, False))
-        return self._translator
 
     def _speller(self, part: LanguagePart) -> Speller:
         spellers = self._spellers
@@ -276,7 +271,7 @@ class PolySynset(Pipe):
         state: dict = vars(self) | {
             "_source": False,
             "_tagger": None,
-            "_translator": None,
+            "_translators": {},
             "_spellers": {},
         }
         table = self.table.to_bytes() if self._tagger or self._source is not False else None

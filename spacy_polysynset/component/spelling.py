@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Container
 from functools import cached_property
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +10,21 @@ import numpy as np
 from spacy_polysynset._shared.pipelines import language_class
 from spacy_polysynset._shared.words import is_chinese, normalise
 from spacy_polysynset.component.compounds import Compounds
+from spacy_polysynset.component.enclitics import Enclitics
+from spacy_polysynset.table.dictionary_part import DictionaryPart
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID
+from spacy_polysynset.tagging.grammar.languages import language_named
 from spacy_polysynset.tagging.text import LOWER, TITLE, UPPER
 
 # Stands for the word of an irregular token, which `Speller.pieces` must work out.
 IRREGULAR = -1
 
 _MAX_CACHED = 500_000
-_MISSING = 2**31 - 1
+# A token's slot is the low bits of its hash. There, one number holds the hash's high bits, and
+# below those its word, whether that is only its head, and its case. So threads need no lock.
+_SLOTS, _CODE_BITS = 2**18, 28
+_WORD_SHIFT, _PARTIAL, _CASE_MASK = 3, 4, 3
 _COMBINING = re.compile("[\u0300-\u036f]")
 _HYPHEN = re.compile("([-‐‑])")
 _SPACE = re.compile(r"\s")
@@ -37,6 +42,16 @@ class Pieces(NamedTuple):
     last: int = 0
 
 
+class Spelt(NamedTuple):
+    """One item per token."""
+
+    # Word ids, or `IRREGULAR`.
+    words: np.ndarray
+    cases: np.ndarray
+    # Whether it is a compound that has been given the word of its head.
+    is_partial: np.ndarray
+
+
 class Speller:
     """Remembers the word for each of spaCy's string hashes, which hold in any vocabulary.
 
@@ -47,53 +62,56 @@ class Speller:
     def __init__(self, part: LanguagePart) -> None:
         self.lexicon, self._language = part.lexicon, part.language
         # A table from one corpus lacks too many words to tell a compound from a coincidence.
-        self._compounds = Compounds(part) if part.table.dictionary else None
-        # The hashes of the tokens that have been given the word of their head.
-        self.partial: set[int] = set()
-        self._words = {0: BOUNDARY_ID}
-        self._cases: dict[int, int] = {}
+        self._compounds = Compounds(part) if isinstance(part, DictionaryPart) else None
+        self._has_genitives = language_named(part.language).capitalises_nouns
+        self._enclitics = Enclitics(part)
+        self._slots = np.full(_SLOTS, -1, np.int64)
         self._pieces: dict[str, Pieces] = {}
         # Its words are phrases of characters, whichever segmenter has made the tokens.
         self._is_chinese = is_chinese(part.language)
 
-    def words(self, hashes: list[int], text_of: Callable[[int], str]) -> list[int]:
-        """Return each hash's word id, or `IRREGULAR`. `text_of` takes an index."""
-        # A full cache is replaced, not emptied, as another thread may be reading it.
-        if len(self._words) > _MAX_CACHED:
-            self._words, self._pieces = {0: BOUNDARY_ID}, {}
-            self._cases = {key: self._cases[key] for key in hashes if key in self._cases}
-        known = self._words
-        words = list(map(known.get, hashes, repeat(_MISSING)))
-        i = -1
-        for _ in range(words.count(_MISSING)):
-            i = words.index(_MISSING, i + 1)
-            key = hashes[i]
-            if key not in known:
-                text = text_of(i)
-                if text[:1].isupper():
-                    is_longer = len(_COMBINING.sub("", text)) > 1
-                    self._cases[key] = UPPER if text.isupper() and is_longer else TITLE
-                known[key] = self._word(key, text)
-            words[i] = known[key]
-        return words
+    def spell(self, hashes: np.ndarray, text_of: Callable[[int], str]) -> Spelt:
+        """`hashes` are int64, with 0 for a boundary. `text_of` takes an index."""
+        slots = hashes & (_SLOTS - 1)
+        found = self._slots.take(slots)
+        missing = ((found ^ hashes) >> _CODE_BITS).nonzero()[0]
+        if len(missing):
+            new, firsts, which = np.unique(hashes[missing], return_index=True, return_inverse=True)
+            codes = [self._code(text_of(i)) for i in missing[firsts].tolist()]
+            new = new >> _CODE_BITS << _CODE_BITS | codes
+            found[missing], self._slots[slots[missing[firsts]]] = new[which], new
+        words = ((found & (2**_CODE_BITS - 1)) >> _WORD_SHIFT) + IRREGULAR
+        return Spelt(words, found & _CASE_MASK, found & _PARTIAL > 0)
 
-    def _word(self, key: int, text: str) -> int:
+    def _code(self, text: str) -> int:
+        word, is_partial = self._word(text) if text else (BOUNDARY_ID, False)
+        # The head of "EU-niveau" is written as any other word.
+        case = _case(_HYPHEN.split(text)[-1] if is_partial else text)
+        # A German name in the genitive is no first name: "Merkels Sprecher".
+        if self._has_genitives and text.endswith("s") and normalise(text) not in self.lexicon.ids:
+            case = case and UPPER
+        return (word - IRREGULAR) << _WORD_SHIFT | _PARTIAL * is_partial | case
+
+    def _word(self, text: str) -> tuple[int, bool]:
         if _is_irregular(text):
-            return IRREGULAR
+            return IRREGULAR, False
+        if verb := self._enclitics.host(text):
+            return verb, False
         word = self.lexicon.word_id(text)
-        head = self._compounds and self._compounds.head(text, word)
-        if head and not self._hyphenated_phrase(text):
-            self.partial.add(key)
-            return head
+        if self._compounds:
+            other, is_partial = self._compounds.stand_in(text, word)
+            if other != word and not self._hyphenated_phrase(text):
+                return other, is_partial
+        if word != UNKNOWN_ID:
+            return word, False
         may_divide = _HYPHEN.search(text[1:-1]) or (self._is_chinese and len(text) > 1)
-        return IRREGULAR if word == UNKNOWN_ID and may_divide else word
-
-    def cases(self, hashes: list[int]) -> np.ndarray:
-        """Return how each token is written. `words` must have seen them."""
-        return np.fromiter(map(self._cases.get, hashes, repeat(LOWER)), np.int8, len(hashes))
+        return IRREGULAR if may_divide else word, False
 
     def pieces(self, text: str) -> Pieces:
         """Divide an irregular token into words."""
+        # A full cache is replaced, not emptied, as another thread may be reading it.
+        if len(self._pieces) > _MAX_CACHED:
+            self._pieces = {}
         pieces = self._pieces.get(text)
         if pieces is None:
             pieces = self._pieces[text] = self._divide(text)
@@ -115,8 +133,10 @@ class Speller:
     def _hyphenated_phrase(self, capitals: str) -> list[int] | None:
         """Return the words of a phrase that spaCy divides only in small letters: "SUD-OVEST"."""
         words = list(map(self.lexicon.word_id, _HYPHEN.split(capitals)))
+        if len(words) == 1:
+            return None
         units = self.lexicon.segment(np.array([*words, BOUNDARY_ID]))
-        return words if units.end[0] == len(words) > 1 else None
+        return words if units.end[0] == len(words) else None
 
     def _divide(self, text: str) -> Pieces:
         if text.isspace():
@@ -141,6 +161,12 @@ class Speller:
                 if match and all(part in ids for part in match.groups()):
                     return list(match.groups())
         return [chunk]
+
+
+def _case(text: str) -> int:
+    if not text[:1].isupper():
+        return LOWER
+    return UPPER if text.isupper() and len(_COMBINING.sub("", text)) > 1 else TITLE
 
 
 def _is_irregular(text: str) -> bool:

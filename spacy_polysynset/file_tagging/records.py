@@ -68,6 +68,7 @@ def _jsonl(tagged: Tagged, describe: Describe) -> bytes:
                 if ili
                 else 0.0,
             }
+            | ({"partial": True} if _attributes.get(doc[i], _attributes.partial) else {})
             for i, _, start, end, synset, score, ili in _units(doc)
         ]
         return {"text": text, "spans": spans}

@@ -126,18 +126,19 @@ class DictionaryPart(LanguagePart):
         unit = units[self.unit_weights[units].argmax()]
         return self.lexicon.words[unit] if unit > UNKNOWN_ID else normalise(word)
 
-    def links(self, member: int, target: "DictionaryPart", options: np.ndarray) -> np.ndarray:
+    def links(self, member: int, target: "DictionaryPart", options: list[int]) -> list[float]:
         """Return how often a corpus linked a member to each of some of its synset's in `target`."""
-        counts, synset = np.zeros(len(options)), self.synsets[member]
-        own, theirs = [self.units[member].item()] * len(options), target.units[options].tolist()
-        for part, other, units, others in [
-            (self, target, own, theirs),
-            (target, self, theirs, own),
-        ]:
-            if pairs := part.pairs(other.language):
-                rows = slice(*pairs.synset.searchsorted([synset, synset + 1]))
-                keys = zip(pairs.unit[rows].tolist(), pairs.other[rows], strict=True)
-                weights = dict(zip(keys, pairs.weight[rows].tolist(), strict=True))
-                wanted = zip(units, map(other.lexicon.spelling, others), strict=True)
-                counts += [weights.get(key, 0) for key in wanted]
-        return counts
+        synset, own = self.synsets.item(member), self.units.item(member)
+        forward, backward = self._links(target, synset), target._links(self, synset)
+        spelling = self.lexicon.spelling(own)
+        return [
+            forward.get((own, target.lexicon.spelling(unit)), 0) + backward.get((unit, spelling), 0)
+            for unit in map(target.units.item, options)
+        ]
+
+    def _links(self, other: "DictionaryPart", synset: int) -> dict[tuple[int, str], float]:
+        if not (pairs := self.pairs(other.language)):
+            return {}
+        rows = slice(*pairs.synset.searchsorted([synset, synset + 1]).tolist())
+        keys = zip(pairs.unit[rows].tolist(), pairs.other[rows], strict=True)
+        return dict(zip(keys, pairs.weight[rows].tolist(), strict=True))

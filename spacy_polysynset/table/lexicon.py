@@ -11,7 +11,7 @@ import numpy as np
 from spacy_polysynset._shared.ragged import Ragged, offsets_of
 from spacy_polysynset._shared.strings import Places, Strings
 from spacy_polysynset._shared.words import NUMBER, normalise, unaccented
-from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, PhraseFinder
+from spacy_polysynset.table.phrases import MAX_PHRASE_LENGTH, Phrase, PhraseFinder
 
 # The first two words of every lexicon.
 BOUNDARY_ID = 0
@@ -32,10 +32,6 @@ class Units(NamedTuple):
 
     def take(self, which: np.ndarray) -> "Units":
         return Units(self.start[which], self.end[which], self.unit[which])
-
-    def surfaces(self, words: np.ndarray) -> np.ndarray:
-        """Return each unit's word as it was inflected, or its phrase."""
-        return np.where(self.end - self.start > 1, self.unit, words[self.start])
 
 
 @dataclass(frozen=True)
@@ -88,7 +84,7 @@ class Lexicon:
 
     @cached_property
     def finder(self) -> PhraseFinder:
-        return PhraseFinder(self.phrases * self.matched[:, None], len(self.words))
+        return PhraseFinder(self.phrases * self.matched[:, None])
 
     @cached_property
     def _ids_without_accents(self) -> dict[str, int]:
@@ -152,12 +148,15 @@ class Lexicon:
     def _phrase_key(self, text: str) -> str:
         return " ".join(map(self.lemma, _PIECE.findall(normalise(text))))
 
-    def segment(self, words: np.ndarray) -> Units:
-        """Divide word ids, which end in a boundary, into phrases and single words."""
-        lemmas = self.lemma_of[words]
+    def segment(self, words: np.ndarray, phrases: list[Phrase] | None = None) -> Units:
+        """Divide word ids, which end in a boundary, into phrases and single words.
+
+        By default the phrases are all that the words' lemmas spell.
+        """
+        lemmas = self.lemma_of.take(words)
         start = np.arange(len(words))
         units = Units(start, start + 1, lemmas)
-        phrases = self.finder.longest(lemmas)
+        phrases = self.finder.longest(lemmas) if phrases is None else phrases
         if not phrases:
             return units
         first, end, number = np.array(phrases).T
@@ -165,7 +164,12 @@ class Lexicon:
         units.unit[first] = number + len(self.words)
         begins = np.ones(len(words), bool)
         begins[1:] = np.maximum.accumulate(units.end)[:-1] == start[1:]
-        return units.take(begins)
+        return units.take(begins.nonzero()[0])
+
+    def surfaces(self, units: Units, words: np.ndarray) -> np.ndarray:
+        """Return each unit's word as it was inflected; or its phrase, or its whole split verb."""
+        first = words.take(units.start)
+        return np.where(self.lemma_of.take(first) == units.unit, first, units.unit)
 
 
 def possible_lemmas(word: str, endings: dict[str, list[str]]) -> Iterator[tuple[int, str]]:
@@ -177,4 +181,7 @@ def possible_lemmas(word: str, endings: dict[str, list[str]]) -> Iterator[tuple[
 
 def guess_lemma(word: str, endings: dict[str, list[str]], known: Container[str]) -> str:
     """Return the known word that `word` seems to be a form of, or "" if there is none."""
-    return next((lemma for _, lemma in possible_lemmas(word, endings) if lemma in known), "")
+    for _, lemma in possible_lemmas(word, endings):
+        if lemma in known:
+            return lemma
+    return ""

@@ -20,7 +20,7 @@ class Ranking(NamedTuple):
     def softmax(self) -> "Ranking":
         """Each unit's highest log-odds must lie within ±700, the range of a float's exponent."""
         odds = np.exp(self.scores, dtype=np.float64)
-        odds /= np.bincount(self.owners, odds)[self.owners]
+        odds /= np.bincount(self.owners, odds).take(self.owners)
         return Ranking(self.options, self.owners, self.offsets, odds)
 
     def best_first(self) -> "Ranking":
@@ -35,14 +35,13 @@ class Ranking(NamedTuple):
         offsets = kept.searchsorted(self.offsets)
         return Ranking(self.options[kept], self.owners[kept], offsets, self.scores[kept])
 
-    def best(self) -> np.ndarray:
-        """Return each unit's first option with the highest score, or -1 if it has none."""
+    def best(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return each unit's first option with the highest score, and that; or -1 and 0."""
         first = self.offsets[:-1]
-        if not len(self.options):
-            return np.full(len(first), -1)
-        highest = self.scores.take(first, mode="clip")
-        np.maximum.at(highest, self.owners, self.scores)
-        winners = (self.scores == highest[self.owners]).nonzero()[0]
-        best = self.options[winners.take(winners.searchsorted(first), mode="clip")]
-        best[first == self.offsets[1:]] = -1
-        return best
+        options, scores = np.full(len(first), -1), np.zeros(len(first))
+        filled = (first < self.offsets[1:]).nonzero()[0]
+        first = first.take(filled)
+        scores[filled] = np.maximum.reduceat(self.scores, first)
+        winners = (self.scores == scores.take(self.owners)).nonzero()[0]
+        options[filled] = self.options.take(winners.take(winners.searchsorted(first)))
+        return options, scores

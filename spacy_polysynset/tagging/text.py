@@ -8,6 +8,8 @@ import numpy as np
 LOWER, TITLE, UPPER = range(3)
 # The parts of speech that follow `PARTS_OF_SPEECH`: names, auxiliaries, other closed classes.
 NAME, AUXILIARY, FUNCTION = range(4, 7)
+# The kinds of named entity, after 0 for none.
+HUMAN, OTHER_ENTITY = 1, 2
 
 
 class RunningText(NamedTuple):
@@ -21,6 +23,10 @@ class RunningText(NamedTuple):
     # What a trained pipeline said: the lemma's word id, and a part of speech or -1.
     lemmas: np.ndarray | None = None
     pos: np.ndarray | None = None
+    entities: np.ndarray | None = None
+    # How many words on its verb is from a particle, and 0 for other words.
+    to_verb: np.ndarray | None = None
+    starts_line: np.ndarray | None = None
     # Each word's text, for a reader that asks for it.
     written: np.ndarray | None = None
 

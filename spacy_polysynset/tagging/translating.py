@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
+from functools import cache
+from operator import itemgetter
 
 import numpy as np
 
 from spacy_polysynset._shared.vectors import unit_rows
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.ranking import Ranking
-from spacy_polysynset.tagging.readers.protocol import Reading
+from spacy_polysynset.tagging.readers.protocol import TranslatingReading
 
 # A sense that the corpus never shows translated into a language counts this much there.
 _UNTRANSLATED = 0.2
@@ -24,7 +26,7 @@ Ranked = list[tuple[str, float]]
 
 
 def translate_unit(
-    reading: Reading,
+    reading: TranslatingReading,
     unit: int,
     senses: dict[int, float],
     source: LanguagePart,
@@ -49,7 +51,7 @@ def translate_unit(
         probability *= not_loose
         for option, share in zip(options.tolist(), shares.tolist(), strict=True):
             totals[target.name(option)] += probability * share
-    return _ranked(totals)
+    return ranked(totals)
 
 
 def _favour_translated(senses: dict[int, float], translations: Ranking) -> dict[int, float]:
@@ -87,18 +89,21 @@ def within_phrase(own: Ranked, phrase: Ranked, target: LanguagePart) -> Ranked:
     Where the phrase becomes one other word ("West Bank", "Cisjordanie"), the word has none of its
     own there, and takes the phrase's.
     """
-    lemma = target.lexicon.lemma
+    lemma = cache(target.lexicon.lemma)
     totals: dict[str, float] = defaultdict(float)
     rest = 1.0
     for whole, probability in phrase:
         pieces = [lemma(piece) for piece in re.findall(r"\w+", whole)]
-        held = (name for name, _ in own if any(_holds(piece, lemma(name)) for piece in pieces))
+        joined = " ".join(pieces)
+        # The quick test spares most of the slow ones.
+        inside = (name for name, _ in own if lemma(name) in joined)
+        held = (name for name in inside if any(_holds(piece, lemma(name)) for piece in pieces))
         if name := next(held, whole if len(pieces) == 1 else ""):
             totals[name] += _PHRASE_SHARE * probability
             rest -= _PHRASE_SHARE * probability
     for name, probability in own:
         totals[name] += rest * probability
-    return _ranked(totals)
+    return ranked(totals)
 
 
 def _holds(word: str, part: str) -> bool:
@@ -106,5 +111,5 @@ def _holds(word: str, part: str) -> bool:
     return word == part or (len(part) > 3 and part in word)
 
 
-def _ranked(totals: dict[str, float]) -> Ranked:
-    return sorted(totals.items(), key=lambda pair: -pair[1])
+def ranked(totals: dict[str, float]) -> Ranked:
+    return sorted(totals.items(), key=itemgetter(1), reverse=True)

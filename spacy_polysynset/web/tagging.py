@@ -58,8 +58,8 @@ class TextTagger:
         attributes, gloss = Attributes("polysynset"), self._table.gloss
         label = cache(partial(self._table.label, languages=label_languages))
         for token in doc:
-            if token._.polysynset_candidates and not token._.polysynset_continues:
-                span, candidates = attributes.unit_of(token), token._.polysynset_candidates
+            candidates = token._.polysynset_candidates
+            if candidates and (span := attributes.unit_of(token)).start == token.i:
                 yield {
                     "start": span.start_char,
                     "end": span.end_char,

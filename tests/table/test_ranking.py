@@ -36,7 +36,7 @@ def test_best_first_sorts_within_each_unit_and_keeps_ties_in_order(units):
 @given(units_with(st.sampled_from([-np.inf, -1e6, 0, 1]) | st.floats(allow_nan=False)))
 def test_best_is_the_first_of_the_highest_however_far_apart_the_scores(units):
     expected = [unit[0] if unit else -1 for unit in plainly_sorted(units)]
-    assert ranking_of(units).best().tolist() == expected
+    assert ranking_of(units).best()[0].tolist() == expected
 
 
 @given(units_with(st.floats(-300, 300)))

@@ -6,6 +6,7 @@ import pytest
 from spacy_polysynset import Table
 from spacy_polysynset._shared.ragged import Ragged
 from spacy_polysynset.table.ranking import Ranking
+from spacy_polysynset.tagging.grammar.kinds import Profile
 from spacy_polysynset.tagging.parallel import Translation
 from spacy_polysynset.tagging.tagger import Tagger
 from spacy_polysynset.tagging.text import LOWER, RunningText
@@ -24,13 +25,13 @@ class Contrary:
 
     reads_text = False
     min_probability = min_sense_probability = threshold = 0.0
-    translation_weight = 1.0
+    translation_weight = translation_temperature = 1.0
 
     def __init__(self, part):
-        self.part = part
+        self.part, self.profile = part, Profile.without_dictionary(part.lexicon)
 
-    def read(self, text, units, wanted):
-        units = units.take(np.isin(units.unit, self.part.units) & wanted)
+    def read(self, text, parse, wanted):
+        units = parse.units.take(np.isin(parse.units.unit, self.part.units) & wanted)
         self.units = units.unit
         return units, self
 
@@ -65,7 +66,8 @@ def test_the_reader_owns_all_three_answers(table, tagger):
     members, probabilities = tagging.senses.options, tagging.senses.scores
     assert tagger.ids[members].tolist() == [s.id for s in reversed(table.lookup("bank", "en"))]
     assert probabilities == pytest.approx([0.75, 0.25])
-    assert tagger.concepts(tagging) == ([table.concepts.ilis[1]], [pytest.approx(0.75 * 0.75)])
+    [ili], [score] = tagger.concepts(tagging)
+    assert (ili, score) == (table.concepts.ilis[1], pytest.approx(0.75 * 0.75))
     senses = dict(zip(members.tolist(), probabilities.tolist(), strict=True))
     assert translate_unit(tagging.reading, 0, senses, tagger.part, table.part("fr"))[0][0] == "eau"
 

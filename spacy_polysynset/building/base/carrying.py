@@ -10,7 +10,6 @@ from spacy_polysynset._shared.tally import Tally, pair_keys, rank_within, sum_ro
 from spacy_polysynset.building.lexicon.vocabulary import Side
 from spacy_polysynset.building.senses.fanout import ProtoSynsets
 from spacy_polysynset.building.shards.shard import Shard
-from spacy_polysynset.table.lexicon import BOUNDARY_ID
 from spacy_polysynset.tagging.readers.scoring import ConceptScorer
 from spacy_polysynset.tagging.readers.student import UnitSequence, stretches
 
@@ -48,7 +47,7 @@ class Linked(NamedTuple):
     def load(cls, shard: Shard, side: Side) -> "Linked":
         units, partner = ProtoSynsets.load(shard, side.language)
         places = np.flatnonzero(partner >= 0)
-        return cls(units.surfaces(side.words(shard)), places, partner[places])
+        return cls(side.lexicon.surfaces(units, side.words(shard)), places, partner[places])
 
 
 def guess_shard(
@@ -77,11 +76,9 @@ def guess_shard(
 
 
 def _sequence(shard: Shard, side: Side) -> UnitSequence:
-    units = ProtoSynsets.load(shard, side.language).units
-    surfaces = units.surfaces(side.words(shard))
-    # Rows need not follow each other, so each sentence is read as a doc of its own.
-    docs = (surfaces == BOUNDARY_ID).cumsum() - (surfaces == BOUNDARY_ID)
-    return UnitSequence(surfaces, side.capitals(shard)[units.start], docs)
+    text = side.text(shard)
+    parse = side.parser.parse(text)
+    return UnitSequence.of(parse, text.docs[parse.units.start])
 
 
 def _guess(

@@ -45,6 +45,7 @@ from spacy_polysynset.building.stages import AlignedCorpus, Job, fan_out, induce
 from spacy_polysynset.corpus.rows import Corpus
 from spacy_polysynset.table import Table
 from spacy_polysynset.table.dictionary_schema import DictionaryContents
+from spacy_polysynset.tagging.grammar.kinds import Profile, option_kinds
 from spacy_polysynset.tagging.readers.options import Options
 from spacy_polysynset.tagging.readers.scoring import ConceptScorer
 from spacy_polysynset.tagging.readers.student import Student
@@ -105,6 +106,9 @@ class Extension:
             )
             shared = aligned.corpus.shards, aligned.sides, scorer, verdicts
             contexts = Tally.total(self.job.workers.map("Tagging the corpus", tag_shard, *shared))
+            fold = self.base.stored.student(pivot)[0].fold
+            if fold is not None:
+                contexts = Tally(contexts.keys, contexts.sums @ fold.T)
             if not self.settings.revise:
                 rivals = self.drafts[pivot], self.first_new
                 self.stock, contexts = with_contrasts(self.stock, contexts, *rivals)
@@ -155,6 +159,10 @@ class Extension:
             # Revising renumbers the synsets, so then the whole glossary waits.
             if not self.settings.revise:
                 self.stock = self.glossary.place_before_corpus(self.stock, self.drafts)
+            for language, side in sides.items():
+                draft = self.drafts[language]
+                profile = Profile.of(side.lexicon, draft.senses, *self._options(draft))
+                sides[language] = replace(side, profile=profile)
         inputs = (
             self.base.fingerprint,
             self.settings,
@@ -217,10 +225,16 @@ class Extension:
         draft, dictionary = self.drafts[language], self.stock.dictionary
         if not self.settings.revise:
             draft = as_rivals(draft, self.first_new)
-        options = Options.of(draft.lexicon, draft.senses, dictionary)
+        options, kinds = self._options(draft)
         student = Student(*self.base.stored.student(language), draft.lexicon, options, dictionary)
         student.prior_power = CARRY.prior_power
-        return ConceptScorer(options, student)
+        return ConceptScorer(options, kinds, student)
+
+    def _options(self, draft: Draft) -> tuple[Options, np.ndarray]:
+        dictionary, categories = self.stock.dictionary, self.stock.definitions.categories
+        options = Options.of(draft.lexicon, draft.senses, dictionary)
+        english = self.base.stored.word_senses("en").meanings
+        return options, option_kinds(options, dictionary, categories, english, draft.language)
 
     def _guess_once(
         self, label: str, aligned: AlignedCorpus

@@ -18,6 +18,7 @@ from spacy_polysynset._shared.vectors import cosines
 from spacy_polysynset.building.base.draft import Draft, heaviest
 from spacy_polysynset.building.settings import BaseSettings
 from spacy_polysynset.table.dictionary import Dictionary
+from spacy_polysynset.table.lexicon import Lexicon
 from spacy_polysynset.tagging.readers.options import NAME_SHARE
 
 
@@ -58,6 +59,9 @@ class CarryParameters:
     field_count: float = 2.5
     # Where a language has dictionaries, a word that they all lack needs this share of a concept's.
     unknown_share: float = 0.12
+    # Or else so many uses for it, which are this share of the word's own.
+    steady_count: float = 4.0
+    steady_share: float = 0.25
     # How many uses the base's share of a form is worth. More guards against a small corpus.
     prior_uses: float = 2.0
 
@@ -132,7 +136,11 @@ def carry(
         np.minimum(of_word, of_concept) >= CARRY.sure_share
     )
     if settings.revise:
-        is_found = _fit_for_general_use(rows, is_found & is_sure, of_concept, pivot, draft)
+        is_usual = (_totals(member, count) >= CARRY.steady_count) & (of_word >= CARRY.steady_share)
+        steady = np.flatnonzero(is_usual & is_found & (fit == CARRY.unknown_fit))
+        is_usual[steady] = [not _is_compound(draft.lexicon, word) for word in unit[steady].tolist()]
+        is_usual |= of_concept >= CARRY.unknown_share
+        is_found = _fit_for_general_use(rows, is_found & is_sure, is_usual, pivot, draft)
     else:
         is_found &= is_sure | _usual_in_field(rows, lemmas)
     keep = ((_totals(member, is_found) > 0) | (fit == 1)) & (count >= CARRY.min_guessed)
@@ -176,7 +184,7 @@ def _usual_in_field(rows: _Rows, lemmas: np.ndarray) -> np.ndarray:
 
 
 def _fit_for_general_use(
-    rows: _Rows, is_found: np.ndarray, of_concept: np.ndarray, pivot: Draft, draft: Draft
+    rows: _Rows, is_found: np.ndarray, is_usual: np.ndarray, pivot: Draft, draft: Draft
 ) -> np.ndarray:
     """Of the rows found, a general table takes no grammar, and few words that no dictionary has."""
     is_fit = is_found & (draft.senses.senseless[rows.unit] <= NAME_SHARE * 2)
@@ -185,8 +193,14 @@ def _fit_for_general_use(
         _is_own_word(draft.lexicon.spelling(word), pivot.lexicon.spelling(translated))
         for word, translated in zip(rows.unit[unknown], rows.source[unknown], strict=True)
     ]
-    is_fit[unknown] &= of_concept[unknown] >= CARRY.unknown_share
+    is_fit[unknown] &= is_usual[unknown]
     return is_fit
+
+
+def _is_compound(lexicon: Lexicon, unit: int) -> bool:
+    """A compound is mostly linked to the translation of its first part, which is not its sense."""
+    word = lexicon.spelling(unit).lower()
+    return any(word[cut:] in lexicon.ids for cut in range(3, len(word) - 3))
 
 
 def _is_own_word(word: str, translated: str) -> bool:

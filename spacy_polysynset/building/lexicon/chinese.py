@@ -26,7 +26,7 @@ def chinese_dictionary(corpus: ShardedCorpus, base: Table | None) -> Lexicon | N
     if not any(map(is_chinese, corpus.languages)):
         return None
     table = base if base and "zh" in base.languages else bundled_table()
-    return table.part("zh").lexicon if table else None
+    return table.part("zh").lexicon
 
 
 def listed_words(side: Side, dictionary: Lexicon) -> np.ndarray:
@@ -41,7 +41,7 @@ def whole_words(
     corpus: ShardedCorpus, side: Side, listed: np.ndarray, workers: Workers
 ) -> np.ndarray:
     """Return the corpus's `listed` words, its phrases that seldom cut one, and unlisted words."""
-    shared = side, PhraseFinder(listed, len(side.lexicon.words)), len(listed)
+    shared = side, PhraseFinder(listed), len(listed)
     shards = corpus.shards_with(side.language)
     counts = np.asarray(sum(workers.map("Finding Chinese words", _count_words, shards, *shared)))
     uses, (whole, cutting) = counts[: len(listed)], counts[len(listed) :].reshape(2, -1)

@@ -20,7 +20,8 @@ def listed_lemma(word: str, language: str) -> str | None:
     code = simplemma_language(language)
     if code not in SUPPORTED_LANGUAGES:
         return None
-    return _dictionaries().get_lemma(word.replace("’", "'"), code)
+    lemma = _dictionaries().get_lemma(word.replace("’", "'"), code)
+    return lemma and _joined(lemma)
 
 
 def dictionary_forms(language: str) -> Iterable[tuple[str, str]]:
@@ -28,4 +29,10 @@ def dictionary_forms(language: str) -> Iterable[tuple[str, str]]:
     code = simplemma_language(language)
     if code not in SUPPORTED_LANGUAGES:
         return ()
-    return DefaultDictionaryFactory().get_dictionary(code).items()
+    listed = DefaultDictionaryFactory().get_dictionary(code)
+    return ((form, _joined(lemma)) for form, lemma in listed.items())
+
+
+def _joined(lemma: str) -> str:
+    """The Dutch dictionary marks where some verbs split: "op_leiden"."""
+    return lemma.replace("_", "")

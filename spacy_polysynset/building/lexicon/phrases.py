@@ -117,7 +117,7 @@ class _Candidates:
         chosen = np.flatnonzero((lemmas[:, 1] > 0) & (groups >= settings.min_count))
         best = np.flatnonzero(rank_within(span_of, seen.sums) == 0)[chosen]
 
-        shared = side, other, PhraseFinder(lemmas[chosen], words), words + len(chosen)
+        shared = side, other, PhraseFinder(lemmas[chosen]), words + len(chosen)
         counts = np.asarray(sum(workers.map("Counting phrases", count_uses, shards, *shared)))
         uses = np.where(lemmas[:, 1] > 0, 0, counts[lemmas[:, 0]])
         uses[chosen] = counts[words:]

@@ -26,7 +26,10 @@ from spacy_polysynset.building.lexicon.parameters import LEMMAS
 from spacy_polysynset.building.settings import MergeSettings
 from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separated
-from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon, guess_lemma
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon, Units, guess_lemma
+from spacy_polysynset.tagging.grammar.kinds import Profile
+from spacy_polysynset.tagging.grammar.parser import Parser
+from spacy_polysynset.tagging.text import TITLE, RunningText
 
 _STEM_LENGTH = 5
 # So many endings are tried on a word to see whether it has forms of its own.
@@ -47,6 +50,21 @@ class Side:
     is_stop: np.ndarray
     # Per word: the lemma that the corpus shows where a dictionary lists another; otherwise 0.
     insisted: np.ndarray
+    # What a base knows of its words.
+    profile: Profile | None = None
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self.profile or Profile.without_dictionary(self.lexicon), self.language)
+
+    def text(self, shard: Shard) -> RunningText:
+        """Rows need not follow each other, so each sentence is a doc of its own."""
+        words = self.words(shard)
+        is_boundary = words == BOUNDARY_ID
+        return RunningText(words, is_boundary.cumsum() - is_boundary, TITLE * self.capitals(shard))
+
+    def units(self, shard: Shard) -> Units:
+        return self.parser.segment(self.text(shard))
 
     def words(self, shard: Shard) -> np.ndarray:
         return _words(shard, self.language, self.word_of_form)

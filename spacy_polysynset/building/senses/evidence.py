@@ -108,7 +108,7 @@ def _observe(
 
     words, units = pivot.words(shard), source.units.take(sampled)
     context = read_contexts(describer, words, units)
-    pos = pos_priors[units.surfaces(words)] * context.pos
+    pos = pos_priors[pivot.lexicon.surfaces(units, words)] * context.pos
     rows = np.c_[np.ones(len(pos), np.float32), pos / pos.sum(axis=1, keepdims=True), context.topic]
     language, use = is_sampled[:, sampled].nonzero()
     seen, which = np.unique(found[language, sampled[use]], return_inverse=True)

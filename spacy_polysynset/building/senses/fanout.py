@@ -86,14 +86,14 @@ def fan_out(shard: Shard, sides: dict[str, Side], weights: dict[str, float]) -> 
         return Tally.of(keys).weighted(weights.get(shard.corpus, 1.0))
 
     pivot = sides[shard.languages[0]]
-    source = pivot.lexicon.segment(pivot.words(shard))
+    source = pivot.units(shard)
     ProtoSynsets(source, np.full(len(source.start), -1)).save(shard, pivot.language)
     is_linked = np.zeros(len(source.start), bool)
     has_phrase = source.end - source.start > 1
     tallies = {f"units/{pivot.language}": count(source.unit)}
     for language in shard.languages[1:]:
         side = sides[language]
-        target = side.lexicon.segment(side.words(shard))
+        target = side.units(shard)
         links = ShardLinks.load(shard, language).grown()
         partner = _partners(links, source, target, pivot, side)
         ProtoSynsets(target, partner).save(shard, language)

@@ -73,6 +73,6 @@ def _tag_shard(
         # Capitals must be the rule, away from the start of a sentence, for a member to have one.
         case = np.where(sides[name].capitals(shard)[units.start], 1, -MEMBERS.lower_case_votes)
         case *= words[units.start - 1] > 0
-        keys = pair_keys(tags[tags > 0], units.surfaces(words))
+        keys = pair_keys(tags[tags > 0], sides[name].lexicon.surfaces(units, words))
         tallies[name] = Tally.of(keys, np.c_[values[partner], case])
     return tallies

@@ -6,6 +6,7 @@ from spacy_polysynset.errors import TableError
 from spacy_polysynset.table.dictionary_part import DictionaryPart
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.storage import BUNDLED
+from spacy_polysynset.tagging.grammar.kinds import option_kinds
 from spacy_polysynset.tagging.readers.concepts import ConceptReader
 from spacy_polysynset.tagging.readers.linear import LinearReader
 from spacy_polysynset.tagging.readers.options import Options
@@ -32,11 +33,14 @@ def concept_scorer(
 ) -> ConceptScorer:
     table, dictionary = part.table, part.dictionary
     options = Options.of(part.lexicon, part.word_senses, dictionary)
+    english = table.stored.word_senses("en") if part.language != "en" else part.word_senses
+    categories = table.definitions.categories
+    kinds = option_kinds(options, dictionary, categories, english.meanings, part.language)
     if not context:
-        return ConceptScorer(options, None)
+        return ConceptScorer(options, kinds, None)
     student = Student(*table.stored.student(part.language), part.lexicon, options, dictionary)
     if not encoder:
-        return ConceptScorer(options, student)
+        return ConceptScorer(options, kinds, student)
     file = (BUNDLED if encoder is True else Path(encoder)) / ENCODER_FILE
     if not file.is_file():
         raise TableError(
@@ -48,4 +52,4 @@ def concept_scorer(
             f"{file} was not trained with this table's base. Build the table again on the present "
             'base, or give the folder of its own encoder, as config={"encoder": "folder"}.'
         )
-    return ConceptScorer(options, Together(teacher, student))
+    return ConceptScorer(options, kinds, Together(teacher, student))

@@ -4,36 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_polysynset._shared.ragged import Ragged, expand
 from spacy_polysynset.table.dictionary_part import DictionaryPart
-from spacy_polysynset.table.language import LanguagePart
-from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Units
+from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
 from spacy_polysynset.table.ranking import Ranking
+from spacy_polysynset.tagging.grammar.kinds import Profile
+from spacy_polysynset.tagging.grammar.parser import Parse
+from spacy_polysynset.tagging.grammar.roles import IS_NAME
+from spacy_polysynset.tagging.readers.options import NAME_SHARE
 from spacy_polysynset.tagging.readers.scoring import ConceptScorer
 from spacy_polysynset.tagging.readers.student import UnitSequence
 from spacy_polysynset.tagging.readers.teacher import written_units
-from spacy_polysynset.tagging.text import AUXILIARY, FUNCTION, LOWER, NAME, TITLE, RunningText
+from spacy_polysynset.tagging.text import AUXILIARY, RunningText
 
-# The log-odds that a pipeline's part of speech (the row) adds to a concept of each of the four, to
-# one of none, and to "no sense". A tagger errs too, so nothing is ruled out.
-_WRONG, _DOUBTED = -9.0, -4.0
-_POS_ODDS = np.zeros((FUNCTION + 2, 6), np.float32)
-_POS_ODDS[:4, :4], _POS_ODDS[:4, 5] = _WRONG * (1 - np.eye(4)), _WRONG
-_POS_ODDS[NAME, 1:4] = _DOUBTED
-_POS_ODDS[[AUXILIARY, FUNCTION], :5] = _WRONG
 # What the concepts of a pipeline's lemma gain over those of the form's other lemmas.
 _LEMMA_ODDS = 4.0
 # What "no sense" gains for a word with a capital, and for a grammatical one; the latter more, the
 # more often it is grammar. The networks' priors are too flat to say so.
 _NAME_ODDS, _GRAMMAR_ODDS, _GRAMMAR_POWER = 2.0, 1.2, 0.6
 _FIELD_POWER = 0.5
-# Rarer senses are translated by their synset's words alone.
-_MIN_TRANSLATED = 0.01
-# How many links the concepts' own words are worth beside those of the very word.
-_CONCEPT_LINKS = 3.0
-_CONTEXT_POWER = 0.7
-# A word that mostly means something else makes a worse translation.
-_SPECIFIC_POWER = 0.3
 
 
 @dataclass
@@ -64,44 +52,6 @@ class ConceptReading:
             concepts, own.owners, own.offsets, np.log(own.scores) / self.reader.temperature
         )
 
-    def translations(self, unit: int, members: np.ndarray, target: LanguagePart) -> Ranking | None:
-        assert isinstance(target, DictionaryPart)
-        own = slice(*self.options.offsets[unit : unit + 2])
-        concepts = self.reader.scorer.options.concept[self.options.options[own]]
-        found, odds = [], []
-        for member in members.tolist():
-            is_own = self._members[own] == member
-            shares = self.options.scores[own][is_own]
-            options = target.by_synset[self.reader.part.synsets[member]]
-            options = options[: len(options) * (shares.sum() >= _MIN_TRANSLATED)]
-            found.append(options)
-            if len(options):
-                odds.append(self._odds(member, concepts[is_own], shares, options, target))
-        lists = Ragged.from_lists(found)
-        return Ranking(
-            lists.values, lists.owners, lists.offsets, np.log(np.concatenate([[], *odds]))
-        )
-
-    def _odds(
-        self,
-        member: int,
-        concepts: np.ndarray,
-        shares: np.ndarray,
-        options: np.ndarray,
-        target: DictionaryPart,
-    ) -> np.ndarray:
-        """Weigh a synset's words by the concepts that the context favours, and by their links."""
-        rows, owners, _ = expand(target.first_meanings[options], target.first_meanings[options + 1])
-        meanings = target.word_senses.meanings.take(rows)
-        weights = (meanings.concept == concepts[:, None]) * meanings.weight
-        weights /= weights.sum(axis=1, keepdims=True).clip(1e-30)
-        usual = target.shares[options] + 1e-6
-        here = np.bincount(owners, shares @ weights / shares.sum(), len(options)) + 0.1 * usual
-        links = self.reader.part.links(member, target, options)
-        odds = links * (here / usual) ** _CONTEXT_POWER + _CONCEPT_LINKS * here
-        own = (target.weights[options] + 1e-6) / (target.unit_weights[target.units[options]] + 1e-6)
-        return odds * own**_SPECIFIC_POWER
-
 
 def _field_odds(counts: np.ndarray, is_sense: np.ndarray) -> np.ndarray:
     """The networks half ignore frequencies, but those of a user's own field say a great deal."""
@@ -112,7 +62,7 @@ class ConceptReader:
     min_probability = 0.02
     min_sense_probability = 0.5
     threshold = 0.25
-    translation_weight = 0.25
+    translation_weight, translation_temperature = 0.25, 1.7
 
     def __init__(self, part: DictionaryPart, scorer: ConceptScorer) -> None:
         self.part, self.scorer = part, scorer
@@ -124,9 +74,12 @@ class ConceptReader:
         self.starts_member = np.diff(dictionary.synsets[options.concept], prepend=-1) != 0
         members = part.meaning_members[options.meaning] * (options.concept > 0)
         self.members = members[self.starts_member][self.starts_member.cumsum() - 1]
-        self._pos_columns = np.r_[5, dictionary.pos[1:] % 5]
+        self.profile = Profile.of(part.lexicon, part.word_senses, options, scorer.kinds)
+        # A glossary's term has its sense even where it looks like an auxiliary.
+        self._may_lack_sense = part.word_senses.senseless > 0
         shares = part.word_senses.senseless[self._has_options].clip(0.5, 0.99)
-        is_grammar = options.may_lack_sense[self._has_options, 0]
+        self._is_grammar = options.may_lack_sense[:, 0].copy()
+        is_grammar = self._is_grammar[self._has_options]
         self._added_odds = np.zeros(len(options.concept), np.float32)
         self._added_odds[options.offsets[:-1][self._has_options]] = np.where(
             is_grammar, _GRAMMAR_ODDS + _GRAMMAR_POWER * np.log(shares / (1 - shares)), _NAME_ODDS
@@ -135,37 +88,37 @@ class ConceptReader:
         if not part.table.is_general:
             self._added_odds += _field_odds(part.counts[self.members], options.concept > 0)
         self._added_odds *= self.temperature
+        # A capital on "May" shows that it is no grammar, however sure of that a network is.
+        power = scorer.network.prior_power if scorer.network else 1
+        as_grammar = np.log(part.word_senses.senseless.clip(NAME_SHARE) / NAME_SHARE)
+        self._as_name = -self.temperature * _NAME_ODDS - power * as_grammar
 
     def read(
-        self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
+        self, text: RunningText, parse: Parse, wanted: np.ndarray | np.bool_
     ) -> tuple[Units, ConceptReading]:
-        surfaces, cases = units.surfaces(text.words), text.cases.take(units.start)
+        units, surfaces = parse.units, parse.surfaces
         if text.lemmas is not None:
-            lemmas = np.where(units.end - units.start == 1, text.lemmas.take(units.start), surfaces)
+            is_word = surfaces == text.words.take(units.start)
+            lemmas = np.where(is_word, text.lemmas.take(units.start), surfaces)
             # A pipeline's lemma for a function word ("its" to "it") would only add wrong senses.
             is_form = ~self._has_options[surfaces] & self._may_be_form(surfaces)
             surfaces = np.where(is_form & self._has_options[lemmas], lemmas, surfaces)
-        places = (self._has_options.take(surfaces) & wanted).nonzero()[0]
+            parse = parse._replace(surfaces=surfaces)
+        is_auxiliary = (parse.roles == AUXILIARY) & self._may_lack_sense.take(surfaces)
+        places = (self._has_options.take(surfaces) & wanted & ~is_auxiliary).nonzero()[0]
         written = written_units(text.written.tolist(), units) if text.written is not None else None
-        sequence = UnitSequence(surfaces, cases == TITLE, text.docs.take(units.start), written)
-        ranking = self.scorer.score(sequence, places, cases.take(places) == LOWER)
-        scores, units = ranking.scores, units.take(places)
+        sequence = UnitSequence.of(parse, text.docs.take(units.start), written)
+        ranking = self.scorer.score(sequence, places)
+        scores = ranking.scores
         if self.scorer.network:
             added = self._added_odds.take(ranking.options)
-            # With a capital inside a sentence, "May" is no likelier to be grammar than any name.
-            is_marked = sequence.capitals.take(places) & (surfaces.take(places - 1) != BOUNDARY_ID)
-            firsts = ranking.offsets[:-1][is_marked]
-            added[firsts] = np.minimum(added[firsts], self.temperature * _NAME_ODDS)
+            own = surfaces.take(places)
+            is_name = IS_NAME.take(parse.roles.take(places)) & self._is_grammar.take(own)
+            added[ranking.offsets[:-1][is_name]] = self._as_name.take(own[is_name])
             scores += added
         if text.lemmas is not None:
             scores += self.temperature * self._lemma_odds(ranking, lemmas[places])
-        if text.pos is not None:
-            named = np.where(units.end - units.start == 1, text.pos.take(units.start), -1)
-            concepts = self.scorer.options.concept[ranking.options]
-            scores += (
-                self.temperature * _POS_ODDS[named[ranking.owners], self._pos_columns[concepts]]
-            )
-        return units, ConceptReading(self, ranking.softmax())
+        return units.take(places), ConceptReading(self, ranking.softmax())
 
     def _lemma_odds(self, ranking: Ranking, lemmas: np.ndarray) -> np.ndarray:
         """Where a pipeline has named one of a form's lemmas, count against the others."""

@@ -11,6 +11,7 @@ from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import UNKNOWN_ID, Units
 from spacy_polysynset.table.ranking import Ranking
 from spacy_polysynset.table.schema import EncoderPart, EncoderTerm
+from spacy_polysynset.tagging.grammar.parser import Parse
 from spacy_polysynset.tagging.readers.linear import LinearReader, LinearReading
 from spacy_polysynset.tagging.readers.network import WordEncoder
 from spacy_polysynset.tagging.readers.passages import passage_ends
@@ -70,15 +71,17 @@ class EncoderReader:
     min_sense_probability = LinearReader.min_sense_probability
     threshold = LinearReader.threshold
     translation_weight = LinearReader.translation_weight
+    translation_temperature = LinearReader.translation_temperature
 
     def __init__(self, part: LanguagePart, encoder: WordEncoder) -> None:
         self._linear, self._encoder = LinearReader(part), encoder
         self._lexicon, self._terms = part.lexicon, part.encoder
+        self.profile = self._linear.profile
 
     def read(
-        self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
+        self, text: RunningText, parse: Parse, wanted: np.ndarray | np.bool_
     ) -> tuple[Units, EncoderReading]:
-        terms, (units, linear) = self._terms, self._linear.read(text, units, wanted)
+        terms, (units, linear) = self._terms, self._linear.read(text, parse, wanted)
         found = np.zeros((len(units.start), len(terms.centre)), np.float32)
         ends = passage_ends(text.words, _LONGEST_PASSAGE)
         cuts = units.start.searchsorted(ends)

@@ -65,7 +65,8 @@ class Options:
         """Average each word's concepts by their shares; zeros for a word that has none."""
         options, _, offsets = expand(self.offsets[surfaces], self.offsets[surfaces + 1])
         concepts = self.concept[options]
-        rows = vectors.take(concepts, 0) * (np.exp(self.prior[options]) * (concepts > 0))[:, None]
+        rows = vectors.take(concepts, 0).astype(np.float32)
+        rows *= (np.exp(self.prior[options]) * (concepts > 0))[:, None]
         means = np.zeros((len(surfaces), vectors.shape[1]), np.float32)
         filled = np.diff(offsets).nonzero()[0]
         means[filled] = np.add.reduceat(rows, offsets[filled])

@@ -11,6 +11,8 @@ import numpy as np
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.lexicon import Units
 from spacy_polysynset.table.ranking import Ranking
+from spacy_polysynset.tagging.grammar.kinds import Profile
+from spacy_polysynset.tagging.grammar.parser import Parse
 from spacy_polysynset.tagging.text import RunningText
 
 
@@ -26,6 +28,10 @@ class Reading(Protocol):
         The options are places in `table.ilis`. A table without concepts is never asked.
         """
 
+
+class TranslatingReading(Reading, Protocol):
+    """A table without a dictionary also chooses translations in context."""
+
     def translations(self, unit: int, members: np.ndarray, target: LanguagePart) -> Ranking | None:
         """Score the members of `target` that translate each of some members of one unit.
 
@@ -36,6 +42,7 @@ class Reading(Protocol):
 class Reader(Protocol):
     """Reads the texts of one language of one table. Threads may share it."""
 
+    profile: Profile
     # Whether it needs `RunningText.written`, which takes time to fill.
     reads_text: bool
     # The probabilities below which a sense is not worth listing; a word, such as an auxiliary,
@@ -43,10 +50,12 @@ class Reader(Protocol):
     min_probability: float
     min_sense_probability: float
     threshold: float
-    # How far the words of a translation are believed beside this reader.
+    # How far the words of a translation are believed beside this reader, and what the log-odds
+    # of the two together are divided by.
     translation_weight: float
+    translation_temperature: float
 
     def read(
-        self, text: RunningText, units: Units, wanted: np.ndarray | np.bool_
+        self, text: RunningText, parse: Parse, wanted: np.ndarray | np.bool_
     ) -> tuple[Units, Reading]:
-        """`units` are all of the text's, in order. Read the `wanted` ones that have members."""
+        """Read the `wanted` units of `parse` that may have a sense."""

@@ -4,15 +4,19 @@ Training uses `Surroundings` too, so the two cannot see a text differently.
 """
 
 import threading
-from itertools import pairwise, repeat
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
 
+from spacy_polysynset._shared.blas import one_blas_thread
 from spacy_polysynset.table.dictionary import VECTOR_STEP, Dictionary
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, Lexicon
 from spacy_polysynset.table.student import LEMMA_MARK, WORD_STEP, StudentWeights, WordVectors
+from spacy_polysynset.tagging.grammar.parser import Parse
+from spacy_polysynset.tagging.grammar.roles import IS_NAME
 from spacy_polysynset.tagging.readers.options import Options
+from spacy_polysynset.tagging.text import TITLE
 
 # The unit itself, two units on each side, and the nearest content word on each side.
 NEIGHBOURS = 7
@@ -21,7 +25,8 @@ NEARBY_SENTENCES = 0.3, 0.15
 # A word with this share of all uses counts half as much in a topic as a rare one.
 _COMMON_SHARE = 5e-4
 _MIN_CONTENT_WEIGHT = 0.05
-_UNITS_AT_ONCE = 8000
+_ZERO = np.zeros((), np.float32)
+_UNITS_AT_ONCE, _VECTORS_AT_ONCE = 8000, 512
 
 
 class UnitSequence(NamedTuple):
@@ -33,6 +38,15 @@ class UnitSequence(NamedTuple):
     docs: np.ndarray
     # Each unit's text, for a network that reads it.
     written: list[str] | None = None
+    # From a `Parse`. Without cases, a unit that has no capital is in lower case.
+    cases: np.ndarray | None = None
+    roles: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, parse: Parse, docs: np.ndarray, written: list[str] | None = None) -> "UnitSequence":
+        # An entity is read as if it had its capital.
+        capitals = (parse.cases == TITLE) | IS_NAME.take(parse.roles)
+        return cls(parse.surfaces, capitals, docs, written, parse.cases, parse.roles)
 
 
 def stretches(
@@ -109,10 +123,10 @@ class Surroundings(NamedTuple):
 
 def _with_nearby(docs: np.ndarray, *sums: np.ndarray) -> list[np.ndarray]:
     """Add to each sentence's sums a share of its neighbours' in the same doc."""
-    totals = [own.copy() for own in sums]
+    totals = list(sums)
     for distance, share in enumerate(NEARBY_SENTENCES[: len(docs) - 1], 1):
         if len(earlier := (docs[distance:] == docs[:-distance]).nonzero()[0]):
-            later = earlier + distance
+            later, totals = earlier + distance, [total.copy() for total in totals]
             for total, own in zip(totals, sums, strict=True):
                 total[earlier] += share * own[later]
                 total[later] += share * own[earlier]
@@ -129,11 +143,13 @@ def topic_weights(options: Options) -> np.ndarray:
     return weights.astype(np.float32)
 
 
-def vector_keys(lexicon: Lexicon, surface: int) -> tuple[str, str]:
-    """Return the keys of a word's or a phrase's own vector, and of its lemma's."""
-    if surface >= len(lexicon.words):
-        return "", LEMMA_MARK + lexicon.spellings[surface].lower()
-    return lexicon.words[surface] or " ", LEMMA_MARK + lexicon.words[lexicon.lemma_of[surface]]
+def vector_keys(lexicon: Lexicon, surfaces: list[int]) -> tuple[list[str], list[str]]:
+    """Return the keys of some words' or phrases' own vectors, and those of their lemmas'."""
+    words, size, units = lexicon.words, len(lexicon.words), lexicon.unit_of.take(surfaces).tolist()
+    return [words[own] or " " if own < size else "" for own in surfaces], [
+        LEMMA_MARK + (words[unit] if unit < size else lexicon.spellings[unit].lower())
+        for unit in units
+    ]
 
 
 class Student:
@@ -149,17 +165,25 @@ class Student:
     ) -> None:
         self._arguments = weights, words, lexicon, options, dictionary
         self.prior_power, self.temperature = weights.prior_power, weights.temperature
-        self.vectors = _with_offsets(dictionary, weights)
+        self._concept_vectors = folded(dictionary.vectors, weights.fold)
+        self.vectors = _with_offsets(self._concept_vectors, dictionary.keys, weights)
         self._weights, self._lexicon, self._options = weights, lexicon, options
-        self._concept_vectors, self._topic_weights = dictionary.vectors, topic_weights(options)
+        self._topic_weights = topic_weights(options)
         self._width = len(weights.capital)
+        self._from_neighbours, self._from_topic = np.split(
+            weights.hidden, [NEIGHBOURS * self._width]
+        )
+        self._hidden_output, self._topic_output = np.split(
+            weights.output, [len(weights.hidden_bias)]
+        )
         words = words or WordVectors([], np.zeros((0, self._width), np.int8))
         self._word_rows = dict(zip(words.keys, range(len(words.keys)), strict=True))
         self._word_vectors = np.pad(words.vectors, ((0, 1), (0, 0)))
         # A word's inputs are worked out when it is first met, and kept in that order: the rows
         # that are never filled take no memory.
         self._slots = np.full(lexicon.unit_count, -1, np.int32)
-        self._inputs = np.empty((lexicon.unit_count, self._width), np.float32)
+        # Each has a row for when it is written with a capital, after its usual one.
+        self._inputs = np.empty((2 * lexicon.unit_count, self._width), np.float32)
         self._senses = np.empty((lexicon.unit_count, self.vectors.shape[1]), np.float32)
         self._filled, self._lock = 0, threading.Lock()
 
@@ -170,20 +194,21 @@ class Student:
     def read(self, sequence: UnitSequence, places: np.ndarray) -> np.ndarray:
         """Return the context vector of the units at `places`."""
         net, slots = self._weights, self._slots.take(sequence.surfaces)
-        if slots.min() < 0:
-            self._meet(sequence.surfaces[slots < 0])
+        if len(new := (slots < 0).nonzero()[0]):
+            self._meet(sequence.surfaces.take(new))
             slots = self._slots.take(sequence.surfaces)
-        inputs = self._inputs.take(slots, 0)
-        inputs[sequence.capitals] += net.capital
         weights = self._topic_weights.take(sequence.surfaces)
         neighbours, topics, own = Surroundings.of(sequence, places, weights, self._senses, slots)
 
-        near = NEIGHBOURS * self._width
-        hidden = inputs.take(neighbours, 0).reshape(-1, near) @ net.hidden[:near]
-        hidden += topics @ net.hidden[near:]
+        rows = (slots + slots + sequence.capitals).take(neighbours)
+        hidden = (
+            self._inputs.take(rows, 0).reshape(-1, len(self._from_neighbours))
+            @ self._from_neighbours
+        )
+        hidden += topics @ self._from_topic
         hidden += net.hidden_bias
-        contexts = np.maximum(hidden, 0, out=hidden) @ net.output[: hidden.shape[1]]
-        contexts += topics @ net.output[hidden.shape[1] :]
+        contexts = np.maximum(hidden, _ZERO, out=hidden) @ self._hidden_output
+        contexts += topics @ self._topic_output
         own *= net.own_weight
         contexts += own
         return contexts
@@ -192,23 +217,32 @@ class Student:
         with self._lock:
             surfaces = np.unique(surfaces[self._slots[surfaces] < 0])
             senses = self._options.mean_vectors(surfaces, self._concept_vectors) * VECTOR_STEP
-            keys = (
-                key for surface in surfaces.tolist() for key in vector_keys(self._lexicon, surface)
+            keys = chain.from_iterable(vector_keys(self._lexicon, surfaces.tolist()))
+            rows = np.fromiter(map(self._word_rows.get, keys, repeat(-1)), int).reshape(2, -1)
+            learned = np.add(*self._word_vectors.take(rows, 0), dtype=np.float32) * WORD_STEP
+            start, end = self._filled, self._filled + len(surfaces)
+            self._senses[start:end] = senses
+            self._inputs[2 * start : 2 * end : 2] = inputs = (
+                senses @ self._weights.from_senses + learned
             )
-            rows = np.fromiter((self._word_rows.get(key, -1) for key in keys), int).reshape(-1, 2)
-            learned = self._word_vectors[rows].sum(axis=1, dtype=np.float32) * WORD_STEP
-            own = np.arange(self._filled, self._filled + len(surfaces))
-            self._senses[own], self._inputs[own] = (
-                senses,
-                senses @ self._weights.from_senses + learned,
-            )
-            self._slots[surfaces], self._filled = own, self._filled + len(surfaces)
+            self._inputs[2 * start + 1 : 2 * end : 2] = inputs + self._weights.capital
+            self._slots[surfaces], self._filled = np.arange(start, end), end
 
 
-def _with_offsets(dictionary: Dictionary, weights: StudentWeights) -> np.ndarray:
+def folded(vectors: np.ndarray, fold: np.ndarray | None) -> np.ndarray:
+    """Return stored vectors in a student's own dimensions, on the same scale."""
+    if fold is None:
+        return vectors
+    with one_blas_thread:
+        parts = np.array_split(vectors, len(vectors) // _VECTORS_AT_ONCE + 1)
+        products = (part.astype(np.float32) @ fold for part in parts)
+        return np.concatenate([np.rint(own).clip(-127, 127).astype(np.int8) for own in products])
+
+
+def _with_offsets(vectors: np.ndarray, keys: list[str], weights: StudentWeights) -> np.ndarray:
     rows = dict(zip(weights.offset_keys, range(len(weights.offset_keys)), strict=True))
-    found = np.fromiter(map(rows.get, dictionary.keys, repeat(-1)), int, len(dictionary.keys))
-    vectors, known = dictionary.vectors.copy(), (found >= 0).nonzero()[0]
+    found = np.fromiter(map(rows.get, keys, repeat(-1)), int, len(keys))
+    vectors, known = vectors.copy(), (found >= 0).nonzero()[0]
     vectors[known] = np.add(vectors[known], weights.offsets[found[known]], dtype=np.int16).clip(
         -127, 127
     )
