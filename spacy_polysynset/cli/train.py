@@ -17,7 +17,6 @@ class Step(StrEnum):
     english_student = "english-student"
     keep_ids = "keep-ids"
     shared_student = "shared-student"
-    multilingual_teacher = "multilingual-teacher"
     bundle = "bundle"
 
 
@@ -57,5 +56,4 @@ def train(
         Step.label: lambda sources: steps.label_texts(sources, languages),
         Step.english_student: steps.train_english_student,
         Step.shared_student: steps.train_shared_student,
-        Step.multilingual_teacher: steps.teach_translations,
     }[step](sources)

@@ -14,7 +14,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from spacy_polysynset._shared.words import normalise
 from spacy_polysynset.training.english import English
 
-SEMCOR, MASC, DICTIONARY, CARRIED = range(4)
+SEMCOR, MASC, DICTIONARY = range(3)
 FILES = "semcor/semcor.jsonl.xz", "masc/masc.jsonl.xz", "wngt/wngt-verb-adv.jsonl.xz"
 _TOKEN = re.compile(r"\w+?(?=n't\b)|n't\b|(?<=\w)'\w+|\w+(?:-\w+)*|\S")
 _QUOTES = {"``": '"', "''": '"', "`": "'"}

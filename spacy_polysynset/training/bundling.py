@@ -23,7 +23,7 @@ def keep_ids(work: Path, bundled: Path) -> None:
 def built_table(work: Path) -> Table:
     if (work / BUILD_WORK).is_dir():
         table = Table(work / BUILT)
-        if _is_encoder_of(work / ENCODER_FILE, table):
+        if Archive.open(work / ENCODER_FILE)["space"] == table.meta.get("space"):
             return table
     raise PolysynsetError(
         f"{work / BUILT} has not been built on {work / 'base'} as it is now, with --work {work}. "
@@ -32,24 +32,14 @@ def built_table(work: Path) -> Table:
 
 
 def bundle(work: Path, bundled: Path) -> None:
-    """Put the built table into a folder, with the multilingual encoder if there is one."""
-    table, encoder = built_table(work), work / BUILT / ENCODER_FILE
+    """Put the built table and its encoder into a folder."""
+    table = built_table(work)
     if any(table.stored.student(language)[1] is None for language in table.languages):
         raise PolysynsetError(
             f"{work / BUILT} has an untrained student. Run the step 'english-student' before the "
             "build, and 'shared-student' after it."
         )
-    if not encoder.exists():
-        encoder = work / ENCODER_FILE
-    elif not _is_encoder_of(encoder, table):
-        raise PolysynsetError(
-            f"{encoder} belongs to an earlier base. Delete it, or run 'multilingual-teacher' again."
-        )
-    _copy([work / BUILT / TABLE_FILE, encoder], bundled)
-
-
-def _is_encoder_of(encoder: Path, table: Table) -> bool:
-    return Archive.open(encoder)["space"] == table.meta.get("space")
+    _copy([work / BUILT / TABLE_FILE, work / ENCODER_FILE], bundled)
 
 
 def _copy(files: list[Path], folder: Path) -> None:

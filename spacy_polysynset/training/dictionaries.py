@@ -17,7 +17,7 @@ from spacy_polysynset.training.lessons import UNSEEN_COUNT
 from spacy_polysynset.training.wiktionary import Sense, match_senses
 
 # How far each kind of source is believed. Two that agree add up.
-_WORDNET_TRUST, _FIRST_TRANSLATION_TRUST, _LATER_TRANSLATION_TRUST = 0.6, 1.0, 0.6
+WORDNET_TRUST, _FIRST_TRANSLATION_TRUST, _LATER_TRANSLATION_TRUST = 0.6, 1.0, 0.6
 # A sense that many people troubled to translate is common today, whatever SemCor counted in 1961.
 _COUNT_PER_LANGUAGE = 0.2
 # The languages that a sense needs to become a concept: of a new word, and beside WordNet's senses.
@@ -95,7 +95,7 @@ def _add_wordnets(
     for language, may_copy, words in wordnets:
         for word, ili in dict.fromkeys((cleaned(word, language), ili) for word, ili in words):
             if word and ili in numbers and not _is_untranslated(word, numbers[ili], english):
-                trust[language][word, numbers[ili] + 1] += _WORDNET_TRUST * may_copy
+                trust[language][word, numbers[ili] + 1] += WORDNET_TRUST * may_copy
                 listed[language, normalise(word)].add(numbers[ili])
     for lemma, own in english.wordnet.senses.items():
         for place, (concept, count) in enumerate(own):

@@ -15,6 +15,7 @@ from spacy_polysynset.tagging.readers.options import Options
 from spacy_polysynset.tagging.readers.scoring import priors
 from spacy_polysynset.tagging.readers.student import (
     Surroundings,
+    folded,
     stretches,
     topic_weights,
     vector_keys,
@@ -29,8 +30,10 @@ _MIN_KEY_USES = 3
 class Pupil:
     """One language of a table."""
 
-    def __init__(self, part: LanguagePart) -> None:
+    def __init__(self, part: LanguagePart, fold: np.ndarray | None = None) -> None:
+        """`fold` is that of the student who is to learn it."""
         assert isinstance(part, DictionaryPart)
+        self.fold = fold
         self.language, self.lexicon = part.language, part.lexicon
         self.dictionary, self.meanings = part.dictionary, part.word_senses.meanings
         self.senseless = part.word_senses.senseless
@@ -39,7 +42,8 @@ class Pupil:
     @cached_property
     def senses(self) -> np.ndarray:
         parts = np.array_split(np.arange(self.lexicon.unit_count), 50)
-        means = [self.options.mean_vectors(part, self.dictionary.vectors) for part in parts]
+        vectors = folded(self.dictionary.vectors, self.fold)
+        means = [self.options.mean_vectors(part, vectors) for part in parts]
         return np.concatenate(means) * VECTOR_STEP
 
     def commonest_keys(
@@ -47,7 +51,7 @@ class Pupil:
     ) -> tuple[list[str], np.ndarray]:
         """Choose who gets a vector. Return the keys, and each word's two rows from 1, or 0."""
         uses = np.bincount(np.concatenate(texts), minlength=self.lexicon.unit_count)
-        keys = [vector_keys(self.lexicon, surface) for surface in range(len(uses))]
+        keys = list(zip(*vector_keys(self.lexicon, list(range(len(uses)))), strict=True))
         counts = Counter[str]()
         for (form, lemma), count in zip(keys, uses.tolist(), strict=True):
             # A form adds little to its lemma, unless it is common.

@@ -28,7 +28,7 @@ def choose_passages(
     first, last = scorer.options.spans(sequence.surfaces, np.zeros(len(units.start), bool))
     places = np.flatnonzero(last - first > 1)
     parts = track(stretches(sequence, places), "Choosing passages")
-    best = np.concatenate([scorer.score(part, own).best() for part, own, _ in parts])
+    best = np.concatenate([scorer.score(part, own).best()[0] for part, own, _ in parts])
     meanings = scorer.options.meaning[best]
     worth = np.zeros(len(units.start))
     worth[places] = (np.bincount(meanings)[meanings] + _RARE_USES) ** -_RARITY_POWER

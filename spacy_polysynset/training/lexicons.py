@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -13,11 +14,13 @@ from spacy_polysynset._shared.tally import rank_within, shares_within
 from spacy_polysynset._shared.words import has_letter, normalise
 from spacy_polysynset.building.base.draft import Draft, NewWord, case_of
 from spacy_polysynset.building.base.terms import Terms
+from spacy_polysynset.building.lexicon.lemmatiser import dictionary_forms
 from spacy_polysynset.building.lexicon.paradigms import learn_endings
 from spacy_polysynset.corpus.tokens import Tokenizer
 from spacy_polysynset.table.dictionary import ANY_POS, Inflections, Meanings
 from spacy_polysynset.tagging.readers.options import NAME_SHARE
-from spacy_polysynset.training.dictionaries import simplifier
+from spacy_polysynset.training.analogy import missing_forms
+from spacy_polysynset.training.dictionaries import WORDNET_TRUST, simplifier
 from spacy_polysynset.training.lessons import INFLECTED_SHARE
 
 UNSPACED = "zh", "ja"
@@ -27,6 +30,8 @@ _MIN_CLUE_COUNT = 25
 _UNSEEN_FORMS = 90_000
 _JAPANESE_SAMPLE = 20_000
 _STOP_WORD_SENSELESS = 0.6
+# The bits of nouns, verbs and adjectives.
+_INFLECTING = 1, 2, 4
 _MAX_WEAK_MEMBERS, _STRONG_TRUST = 4, 1.0
 _FREQUENCY_POWER, _CONCEPT_POWER = 0.4, 0.85
 
@@ -49,7 +54,10 @@ def count_forms(language: str, lines: Sequence[str]) -> Counter[str]:
     return Counter(dict(zip(tokenizer.forms, counts.tolist(), strict=True)))
 
 
-def foreign_morphology(language: str, lines: Sequence[str]) -> Morphology:
+def foreign_morphology(
+    language: str, lines: Sequence[str], counts: Counter[str], parts: Mapping[str, int]
+) -> Morphology:
+    """`parts` has a bit for each part of speech of the dictionaries' normalised words."""
     pairs: Iterable[tuple[str, str]]
     if language == "zh":
         pairs = [(form, simplifier().convert(form)) for form in map(chr, range(0x4E00, 0xA000))]
@@ -59,17 +67,44 @@ def foreign_morphology(language: str, lines: Sequence[str]) -> Morphology:
         seen = Counter((token.text, token.lemma_) for doc in docs for token in doc)
         pairs = [pair for pair, _ in seen.most_common()]
     else:
-        from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-
-        pairs = DefaultDictionaryFactory().get_dictionary(language).items()
+        pairs = dictionary_forms(language)
     lemmas: dict[str, dict[str, int]] = defaultdict(dict)
     key = cache(normalise)
     spelled = [(form, key(lemma)) for form, lemma in pairs if form != lemma]
     for form, lemma in spelled:
         lemmas[normalise(form)][lemma] = ANY_POS
     stops = frozenset(map(normalise, language_class(language).Defaults.stop_words))
+    if language not in UNSPACED:
+        words = (parts.keys() | lemmas.keys() | set(map(normalise, counts))) - stops
+        _add_missing_lemmas(lemmas, parts, words)
     senseless = dict.fromkeys(stops, _STOP_WORD_SENSELESS)
     return Morphology(lambda word: lemmas.get(word, {}), spelled, senseless, stops)
+
+
+def _add_missing_lemmas(
+    lemmas: dict[str, dict[str, int]], parts: Mapping[str, int], words: set[str]
+) -> None:
+    paradigms = {lemma: {lemma} for lemma in parts}
+    for form, own in lemmas.items():
+        for lemma in filter(paradigms.__contains__, own):
+            paradigms[lemma].add(form)
+    for bit in _INFLECTING:
+        own_paradigms = {lemma: forms for lemma, forms in paradigms.items() if parts[lemma] & bit}
+        typical = [k for k, forms in own_paradigms.items() if parts[k] == bit and len(forms) > 1]
+        for form, lemma in missing_forms(own_paradigms, typical, words):
+            lemmas[form][lemma] = lemmas[form].get(lemma, 0) | bit
+
+
+def attested(
+    entries: Sequence[tuple[str, int, float]], language: str, counts: Counter[str]
+) -> list[tuple[str, int, float]]:
+    """Drop the plain words that only one wordnet lists, and neither the text nor the lemmatiser."""
+    known = {*counts, *chain.from_iterable(dictionary_forms(language))}
+    return [
+        (text, concept, trust)
+        for text, concept, trust in entries
+        if trust > WORDNET_TRUST or text in known or not (text.isalpha() and text.islower())
+    ]
 
 
 def language_draft(

@@ -15,6 +15,8 @@ class DataSettings(Section):
     # By language. The words of `evidence_only` become members only where a corpus has them too.
     wordnets: dict[str, list[str]] = Field(default={})
     evidence_only: list[str] = Field(default=[])
+    # Languages whose wordnets have stray words of another. There a word must be found in use.
+    attested_only: list[str] = Field(default=[])
     # Patterns for unlabelled text, with {0} for the language.
     texts: list[str] = Field(default=["text/text.{0}.xz"])
     license: str = ""
@@ -36,15 +38,15 @@ class TeacherSettings(Section):
     pieces: int = 76_000
     prior_power: float = 0.42
     temperature: float = 2.0
-    # How many words of each other language it reads later, with the tags carried into them.
-    carried_words: int = 22_000
     seed: int = 0
 
 
 class StudentSettings(Section):
-    # The width of a word's vector and of the hidden layer. Both cost time when tagging.
-    width: int = 48
-    hidden: int = 128
+    # The width of a word's vector, of the hidden layer and of a concept's vector. All cost time
+    # when tagging.
+    width: int = 32
+    hidden: int = 96
+    dimensions: int = 64
     # How many words the teacher labels, in English and in each other language.
     english_words: int = 3_000_000
     other_words: int = 450_000
@@ -54,7 +56,7 @@ class StudentSettings(Section):
     english_vectors: int = 36_000
     other_vectors: int = 12_000
     concept_offsets: int = 30_000
-    epochs: int = 3
+    epochs: int = 4
     batch_units: int = 1024
     learning_rate: float = 8e-3
     # More keeps the vectors of words and concepts that are seldom seen nearer to where they start.

@@ -23,8 +23,8 @@ from spacy_polysynset.training.wiktionary import Sense, read_senses
 from spacy_polysynset.training.wordnets import WordNet, listed_words, read_english
 
 _ANNOTATED = [f"annotated/{name}" for name in FILES]
-# The teacher's settings that play no part in its first training.
-_AFTER_TEACHER = "pieces", "prior_power", "temperature", "carried_words"
+# The teacher's settings that play no part in its training.
+_AFTER_TEACHER = "pieces", "prior_power", "temperature"
 
 
 @dataclass
@@ -121,7 +121,7 @@ class Sources:
     def words_inputs(self) -> object:
         data = self.settings.data
         texts = list(map(self.text_inputs, data.languages))
-        credits = self.settings.credits, data.license
+        credits = self.settings.credits, data.license, data.attested_only
         return self._dictionary_inputs, self._fingerprints(*_ANNOTATED), texts, credits
 
     @cached_property

@@ -18,14 +18,14 @@ from spacy_polysynset.tagging.readers.teacher import ENCODER_FILE, TeacherNetwor
 from spacy_polysynset.training.annotated import DICTIONARY, MASC, SEMCOR
 from spacy_polysynset.training.base import base_contents, base_meta
 from spacy_polysynset.training.bundling import BUILD_WORK, BUILT, built_table
-from spacy_polysynset.training.carried import carried_text, foreign_lessons
+from spacy_polysynset.training.carried import carried_text
 from spacy_polysynset.training.encoder_file import concept_vectors, space_name, write_encoder
 from spacy_polysynset.training.exercises import Exercises, Pupil
 from spacy_polysynset.training.fitting import load_weights
 from spacy_polysynset.training.labelling import choose_passages, label
-from spacy_polysynset.training.lessons import Lesson, english_lessons, most_instructive
+from spacy_polysynset.training.lessons import english_lessons, most_instructive
 from spacy_polysynset.training.sources import Sources, model_inputs
-from spacy_polysynset.training.student import StudentTrainer, untrained_student
+from spacy_polysynset.training.student import StudentTrainer, main_directions, untrained_student
 from spacy_polysynset.training.teacher import (
     Teacher,
     added_features,
@@ -57,9 +57,16 @@ def use_threads(threads: int) -> None:
 def teach(sources: Sources) -> None:
     """Fine-tune the teacher on the annotated English."""
     teacher, settings = _teacher(sources), sources.settings.teacher
-    lessons = _english_lessons(sources, teacher)
+    cutter, layers = PieceCutter(teacher.transformer.tokenizer_json), settings.frozen_layers
+    lessons = english_lessons(sources.annotated, sources.english, cutter, settings.seed)
+    kept = most_instructive(lessons)[: int(len(lessons) * settings.kept_share)]
+    lessons = [lessons[i] for i in kept]
+    checkpoint = sources.records.resume("teacher.safetensors", sources.teacher_inputs)
+    inputs = model_inputs(settings.model), layers, tuple(lesson.ids for lesson in lessons)
+    file = sources.records.renew("teacher.frozen.npy", inputs)
+    frozen = frozen_states(teacher.transformer, lessons, layers, file, sources.threads)
     epochs = np.arange(len(lessons)), np.arange(int(len(lessons) * settings.repeated_share))
-    _train(sources, teacher, lessons, epochs, "teacher", sources.teacher_inputs)
+    train_teacher(teacher, lessons, frozen, epochs, checkpoint)
 
 
 def make_base(sources: Sources) -> None:
@@ -73,14 +80,19 @@ def make_base(sources: Sources) -> None:
     own = sources.sense_glosses[sources.dictionaries.added]
     added = added_features(teacher.features.numpy(), sources.concept_glosses, own)
     meanings = Pupil(table.part("en")).meanings
-    is_common = np.bincount(meanings.concept, meanings.weight, len(table.ids)) > 2
-    dictionary = replace(table.dictionary, vectors=concept_vectors(teacher, added, is_common))
-    student = student_entries(SHARED, untrained_student(sources.settings.student, dictionary), {})
+    uses, settings = (
+        np.bincount(meanings.concept, meanings.weight, len(table.ids)),
+        sources.settings,
+    )
+    dictionary = replace(table.dictionary, vectors=concept_vectors(teacher, added, uses > 2))
+    fold = main_directions(dictionary.vectors, uses, settings.student)
+    student = student_entries(SHARED, untrained_student(settings.student, dictionary, fold), {})
     space = space_name(dictionary.vectors)
     encoder = sources.records.renew(ENCODER_FILE, sources.teacher_inputs)
     base = sources.records.renew(_BASE_FILE, sources.words_inputs)
     _write_with(table, dictionary_entries(dictionary) | student, base.parent, space=space)
-    _write_encoder(sources, teacher, space, encoder)
+    texts = {language: sources.lines(language) for language in settings.data.languages}
+    write_encoder(teacher, texts, space, encoder)
 
 
 def label_texts(sources: Sources, languages: Sequence[str]) -> None:
@@ -106,7 +118,7 @@ def train_english_student(sources: Sources) -> None:
     """Give the table `base` its English student."""
     folder, settings = _base(sources), sources.settings.student
     table, wordnet = Table(folder), sources.english.wordnet
-    pupil = Pupil(table.part("en"))
+    pupil = _pupil(table, "en")
     numbers = np.array([pupil.dictionary.numbers[ili] for ili in wordnet.ilis])
     exercises = _labelled(sources, pupil)
     for source, power in _PRIOR_POWERS.items():
@@ -120,27 +132,11 @@ def train_shared_student(sources: Sources) -> None:
     """Give the built table one student for all its other languages."""
     table, settings, exercises = _built(sources), sources.settings.student, []
     for language in sources.settings.data.languages[1:]:
-        pupil = Pupil(table.part(language))
+        pupil = _pupil(table, language)
         exercises += _labelled(sources, pupil)
         text = carried_text(sources.work / BUILD_WORK, pupil, settings.carried_words, settings.seed)
         exercises.append(Exercises(pupil, text, _CARRIED_POWER, _CARRIED_WEIGHT))
     _train_student(sources, table, SHARED, exercises, settings.other_vectors, sources.work / BUILT)
-
-
-def teach_translations(sources: Sources) -> None:
-    """Train the teacher further on the tags that the build carried, as its table's encoder."""
-    table, teacher, settings = _built(sources), _trained_teacher(sources), sources.settings.teacher
-    english = _english_lessons(sources, teacher)
-    cutter, lessons = PieceCutter(teacher.transformer.tokenizer_json), []
-    for language in sources.settings.data.languages[1:]:
-        pupil = Pupil(table.part(language))
-        text = carried_text(sources.work / BUILD_WORK, pupil, settings.carried_words, settings.seed)
-        lessons += foreign_lessons(text, pupil, sources.english.wordnet, cutter)
-    # Some English, so that it is not forgotten.
-    lessons += english[:: max(4 * len(english) // (len(lessons) + 1), 1)]
-    epochs, inputs = [np.arange(len(lessons))], (sources.teacher_inputs, *lessons)
-    _train(sources, teacher, lessons, epochs, "multilingual-teacher", inputs, is_later=True)
-    _write_encoder(sources, teacher, table.meta["space"], sources.work / BUILT / ENCODER_FILE)
 
 
 def _base(sources: Sources) -> Path:
@@ -154,6 +150,17 @@ def _built(sources: Sources) -> Table:
     return built_table(sources.work)
 
 
+def _fold(table: Table) -> np.ndarray:
+    """The base's untrained student settles the dimensions in which all later ones work."""
+    fold = table.stored.student(SHARED)[0].fold
+    assert fold is not None
+    return fold
+
+
+def _pupil(table: Table, language: str) -> Pupil:
+    return Pupil(table.part(language), _fold(table))
+
+
 def _teacher(sources: Sources) -> Teacher:
     torch.manual_seed(sources.settings.teacher.seed)
     features = concept_features(sources.english.wordnet, sources.concept_glosses)
@@ -164,36 +171,6 @@ def _trained_teacher(sources: Sources) -> Teacher:
     [checkpoint] = sources.records.require("teacher.safetensors", sources.teacher_inputs, "teacher")
     load_weights(teacher := _teacher(sources), checkpoint)
     return teacher
-
-
-def _english_lessons(sources: Sources, teacher: Teacher) -> list[Lesson]:
-    cutter, settings = PieceCutter(teacher.transformer.tokenizer_json), teacher.settings
-    lessons = english_lessons(sources.annotated, sources.english, cutter, settings.seed)
-    return [
-        lessons[i] for i in most_instructive(lessons)[: int(len(lessons) * settings.kept_share)]
-    ]
-
-
-def _train(
-    sources: Sources,
-    teacher: Teacher,
-    lessons: list[Lesson],
-    epochs: Sequence[np.ndarray],
-    name: str,
-    inputs: object,
-    is_later: bool = False,
-) -> None:
-    checkpoint = sources.records.resume(f"{name}.safetensors", inputs)
-    model, layers = model_inputs(teacher.settings.model), teacher.settings.frozen_layers
-    pieces = tuple(lesson.ids for lesson in lessons)
-    file = sources.records.renew(f"{name}.frozen.npy", (model, layers, pieces))
-    frozen = frozen_states(teacher.transformer, lessons, layers, file, sources.threads)
-    train_teacher(teacher, lessons, frozen, epochs, checkpoint, is_later)
-
-
-def _write_encoder(sources: Sources, teacher: Teacher, space: str, file: Path) -> None:
-    texts = {language: sources.lines(language) for language in sources.settings.data.languages}
-    write_encoder(teacher, texts, space, file)
 
 
 def _labelled_size(sources: Sources, language: str) -> int:
@@ -220,7 +197,7 @@ def _train_student(
     learning = settings.model_dump(exclude=_NOT_LEARNING), words, table.dictionary.vectors
     inputs = learning, *map(_exercise_inputs, exercises)
     checkpoint = sources.records.resume(f"{name}-student.safetensors", inputs)
-    trainer = StudentTrainer(settings, table.dictionary, exercises, words)
+    trainer = StudentTrainer(settings, table.dictionary, _fold(table), exercises, words)
     if name == SHARED:
         trainer.start_from(table.stored.student("en")[0])
     trainer.train(checkpoint)

@@ -20,15 +20,15 @@ from spacy_polysynset.training.settings import TeacherSettings
 from spacy_polysynset.training.transformer import Transformer, padded
 from spacy_polysynset.training.wordnets import WordNet
 
-# Where the learned powers start, by source. SemCor, MASC and carried tags have senses as they come,
-# and a dictionary's examples have them in equal shares.
+# Where the learned powers start, by source. SemCor and MASC have senses as they come, and a
+# dictionary's examples have them in equal shares. The last is spare, but checkpoints hold it.
 _FIRST_PRIOR_POWERS = 0.7, 0.6, 0.1, 0.7
 # Other words' concepts are rivals too, since a foreign word may join any two.
 _ALL_RIVALS_WEIGHT = 0.25
 _START_LESSONS, _CALIBRATION_LESSONS = 5000, 64
 _RIDGE = 3.0
 _NEAREST = 3
-_MAP_RATE, _OFFSET_RATE, _LATER_RATE_SHARE = 5e-4, 4e-3, 0.35
+_MAP_RATE, _OFFSET_RATE = 5e-4, 4e-3
 
 
 def added_features(features: np.ndarray, glosses: np.ndarray, own: np.ndarray) -> np.ndarray:
@@ -173,12 +173,8 @@ def train_teacher(
     frozen: Ragged,
     epochs: Sequence[np.ndarray],
     checkpoint: Path,
-    is_later: bool,
 ) -> None:
-    """Read the lessons whose numbers each epoch lists.
-
-    A later training is gentler, and leaves the concepts' vectors as tables have stored them.
-    """
+    """Read the lessons whose numbers each epoch lists."""
     settings, rng = teacher.settings, np.random.default_rng(teacher.settings.seed)
 
     def chosen(numbers: Sequence[int] | np.ndarray) -> tuple[list[Lesson], list[np.ndarray]]:
@@ -189,7 +185,7 @@ def train_teacher(
         groups = list(batches_by_length(frozen.lengths[numbers], settings.batch_pieces))
         batches += [numbers[groups[i]] for i in rng.permutation(len(groups))]
     sample = rng.permutation(epochs[0])[:_START_LESSONS].tolist()
-    if not (is_later or checkpoint.exists()):
+    if not checkpoint.exists():
         teacher.start(*chosen(sample))
     maps = [*teacher.projection.parameters(), teacher.describe.weight, teacher.no_sense]
     rates = [
@@ -200,9 +196,6 @@ def train_teacher(
         torch.optim.AdamW(rates, betas=(0.9, 0.99), fused=True),
         torch.optim.Adagrad(teacher.offsets.parameters(), _OFFSET_RATE, eps=1e-3),
     ]
-    if is_later:
-        rate = _LATER_RATE_SHARE * settings.learning_rate
-        optimisers = [torch.optim.AdamW(teacher.trained_layers.parameters(), rate, fused=True)]
     fit(teacher, optimisers, batches, lambda batch: teacher.loss(*chosen(batch)), checkpoint)
 
 

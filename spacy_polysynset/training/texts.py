@@ -94,4 +94,6 @@ class TokenisedText:
         units = lexicon.segment(words)
         docs = (self.tokens == 0).cumsum() - (self.tokens == 0)
         first = self.tokens[units.start]
-        return UnitSequence(units.surfaces(words), capitals[first] > 0, docs[units.start]), units
+        return UnitSequence(
+            lexicon.surfaces(units, words), capitals[first] > 0, docs[units.start]
+        ), units

@@ -34,11 +34,8 @@ from spacy_polysynset.training.teacher import Teacher, concept_features
 from spacy_polysynset.training.texts import TokenisedText
 from spacy_polysynset.training.transformer import Transformer, padded
 
-STEPS = [
-    *("teacher", "base", "label", "english-student"),
-    *("build", "shared-student", "multilingual-teacher", "bundle"),
-]
-LEARNING = "teacher", "english-student", "shared-student", "multilingual-teacher"
+STEPS = "teacher", "base", "label", "english-student", "build", "shared-student", "bundle"
+LEARNING = "teacher", "english-student", "shared-student"
 
 
 @pytest.fixture(scope="module")
@@ -102,13 +99,13 @@ def change_setting(data, section, line):
     config.write_text(config.read_text().replace(f"[{section}]", f"[{section}]\n{line}"))
 
 
-def encoded(file, work, language, lines):
+def encoded(work, language, lines):
     """Return the encoder's vector for each unit of some lines, and those units' text."""
     table, text = Table(work / "table"), TokenisedText.from_lines(language, lines)
     sequence, units = text.units(table.part(language).lexicon)
     written = written_units([text.forms[token] for token in text.tokens], units)
     places = np.flatnonzero(text.tokens[units.start])
-    network = TeacherNetwork(file, table.dictionary.vectors)
+    network = TeacherNetwork(work / "encoder.zip", table.dictionary.vectors)
     return network.read(sequence._replace(written=written), places), [written[i] for i in places]
 
 
@@ -188,16 +185,13 @@ def test_the_numpy_student_agrees_with_torch(sources, work, tmp_path):
         assert student.temperature == settings.temperature
 
 
-@pytest.mark.parametrize(
-    ("name", "file"), [("teacher", "encoder.zip"), ("multilingual-teacher", "table/encoder.zip")]
-)
-def test_the_onnx_encoder_agrees_with_torch(sources, work, name, file):
+def test_the_onnx_encoder_agrees_with_torch(sources, work):
     features = concept_features(sources.english.wordnet, sources.concept_glosses)
     teacher = Teacher(sources.settings.teacher, features)
-    fitting.load_weights(teacher, work / f"{name}.safetensors")
+    fitting.load_weights(teacher, work / "teacher.safetensors")
     cutter = PieceCutter(teacher.transformer.tokenizer_json)
     for language in sources.settings.data.languages:
-        found, written = encoded(work / file, work, language, sources.lines(language)[3:4])
+        found, written = encoded(work, language, sources.lines(language)[3:4])
         pieces = cutter.passage(list(map(cutter.word, written)))
         states = teacher.transformer(*padded([pieces.values]))[0]
         means = [
@@ -212,8 +206,8 @@ def test_the_onnx_encoder_agrees_with_torch(sources, work, name, file):
 
 def test_batching_does_not_change_the_encoders_vectors(sources, work):
     lines = ["the bank", *sources.lines("en")[::9], "we saw the river " * 6]
-    together = encoded(work / "encoder.zip", work, "en", lines)[0]
-    alone = [encoded(work / "encoder.zip", work, "en", [line])[0] for line in lines]
+    together = encoded(work, "en", lines)[0]
+    alone = [encoded(work, "en", [line])[0] for line in lines]
     np.testing.assert_allclose(together, np.concatenate(alone), atol=1e-3)
 
 
@@ -236,7 +230,7 @@ def test_an_unfinished_teacher_is_refused(run, own_work):
         run("base", own_work)
 
 
-@pytest.mark.parametrize("step", ["base", "label", "english-student", *STEPS[-3:]])
+@pytest.mark.parametrize("step", ["base", "label", "english-student", *STEPS[-2:]])
 def test_a_step_that_comes_too_early_is_refused(run, tmp_path, step):
     with pytest.raises(PolysynsetError, match=r"Run the step '\w+' first|has not been built"):
         run(step, tmp_path)
@@ -248,7 +242,6 @@ def test_a_step_that_comes_too_early_is_refused(run, tmp_path, step):
         ("teacher", "repeated_share = 0.1", "teacher", "teacher.safetensors"),
         ("teacher", "repeated_share = 0.1", "base", "teacher.safetensors"),
         ("teacher", "seed = 1", "label", "encoder.zip"),
-        ("teacher", "carried_words = 200", "multilingual-teacher", "multilingual-teacher"),
         ("student", "other_words = 200", "label", "labelled.fr"),
         ("student", "english_words = 200", "english-student", "labelled.en"),
         ("student", "caution = 2", "english-student", "en-student"),
@@ -287,14 +280,6 @@ def test_a_folder_without_records_is_taken_as_it_is(run, work, own_work, own_dat
     run("teacher", own_work, own_data)
     name = "teacher.safetensors"
     assert (own_work / name).read_bytes() == (work / name).read_bytes()
-
-
-def test_the_bundle_has_the_last_encoder_that_was_made(run, own_work):
-    first, later, bundled = (own_work / name / "encoder.zip" for name in ("", "table", "bundled"))
-    assert bundled.read_bytes() == later.read_bytes() != first.read_bytes()
-    later.unlink()
-    run("bundle", own_work)
-    assert bundled.read_bytes() == first.read_bytes()
 
 
 def test_a_new_table_keeps_the_bundled_ids_and_needs_its_student(run, own_work):
