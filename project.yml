@@ -35,6 +35,8 @@ workflows:
     - paper-real
     - encoder
     - flores
+    - names
+    - split-verbs
     - retrieval
     - running-text
     - members
@@ -222,6 +224,24 @@ commands:
     deps: ["${vars.table}", spacy_polysynset]
     outputs: ["${vars.metrics}/flores.json"]
 
+  - name: names
+    help: "Proper nouns that get a common word's tag, on ELEXIS."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate names -o "${vars.metrics}/names.json"
+        --table "${vars.table}" --data "${vars.data}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/names.json"]
+
+  - name: split-verbs
+    help: "Verbs whose particle stands apart, in plain sentences."
+    script:
+      - >-
+        python -m spacy_polysynset evaluate split-verbs -o "${vars.metrics}/split-verbs.json"
+        --table "${vars.table}" --split ${vars.split}
+    deps: ["${vars.table}", spacy_polysynset]
+    outputs: ["${vars.metrics}/split-verbs.json"]
+
   - name: retrieval
     help: "Finding a sentence's translation by its bag of synsets."
     script:
@@ -337,7 +357,8 @@ commands:
     script:
       - >-
         python benchmarks/tagging.py "${vars.data}/corpora/wmtnews/wmtnews.en.xz"
-        --table "${vars.table}" --output "${vars.metrics}/speed.json"
+        --table "${vars.table}" --data "${vars.data}" --output "${vars.metrics}/speed.json"
+        --plot docs/plots/speed.svg
 
   - name: report
     help: "Render the results as one page with plots."
@@ -396,14 +417,6 @@ commands:
     script:
       - >-
         python -m spacy_polysynset train shared-student
-        --data "${vars.data}" --work "${vars.work}"
-
-  # Not in the workflow, as it measured no better.
-  - name: train-multilingual-teacher
-    help: "An experiment: train the teacher further on the tags carried into other languages."
-    script:
-      - >-
-        python -m spacy_polysynset train multilingual-teacher
         --data "${vars.data}" --work "${vars.work}"
 
   - name: bundle

@@ -157,6 +157,7 @@ class Suite:
             "doc._.polysynsets": (lambda doc: doc._.polysynsets, docs),
             "translate, one word a sentence": (translate, words),
             "translate, words in order": (translate, [span[0] for span in spans[: len(docs)]]),
+            "translate_words, a sentence": (partial(pipe.translate_words, language="fr"), docs),
             "table[id]": (table.get, [span.label_ for span in spans[: len(docs)]]),
             "table.lookup": (lambda word: table.lookup(word.text, "en"), words),
             "bag_of_synsets": (partial(bag_of_synsets, table=table), [docs]),

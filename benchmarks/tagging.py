@@ -1,12 +1,14 @@
-"""Tagging speed, beside spaCy's tokeniser, spacy-wordnet and NLTK's Lesk.
+"""Tagging speed and accuracy, beside spaCy's tokeniser, spacy-wordnet, NLTK's Lesk and pywsd.
 
-    python benchmarks/tagging.py english.txt [--table TABLE] [--output metrics/speed.json]
+    python benchmarks/tagging.py english.txt [--output metrics/speed.json] [--plot speed.svg]
 
 The text has one sentence a line. Times are CPU time on one thread. Each round is a fresh process,
-so that a first pass really is one. Unless you pass --no-peers, first run:
+so that a first pass really is one. Accuracy is F1 on ALL, which `--data` must hold. Unless you pass
+--no-peers, first run:
 
-    pip install nltk && pip install --no-deps spacy-wordnet
+    pip install ".[encoder,report]" nltk pywsd && pip install --no-deps spacy-wordnet
     python -m nltk.downloader wordnet omw-1.4 && python -m spacy download en_core_web_md
+    python -m wn download omw-en:1.4
 """
 
 import argparse
@@ -18,6 +20,7 @@ import sys
 import time
 from collections import deque
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -25,12 +28,15 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import spacy
+import tagging_peers
 from spacy.tokens import Doc, DocBin
 
 SHORT_SENTENCE = "They walked along the bank of the river."
 DOC_LENGTHS = (1_000, 10_000, 100_000)
-PEER_SENTENCES = 2_000
+# pywsd and the encoder are too slow for more.
+PEER_SENTENCES, FEW_SENTENCES = 2_000, 100
 HEAVY_MODULES = ("numba", "wn", "simplemma")
+FIRST_PASS, ENCODER = "pipe, first pass, 1,000 words/s", "encoder, first pass, 1,000 words/s"
 
 
 def seconds(work):
@@ -67,7 +73,7 @@ def time_stream(pipe, texts):
     first_pass, repeated = seconds(pipe.pipe(first)), seconds(pipe.pipe(second))
     return {
         "warm tokeniser, 1,000 words/s": thousands / warm,
-        "pipe, first pass, 1,000 words/s": thousands / first_pass,
+        FIRST_PASS: thousands / first_pass,
         "pipe, repeated, 1,000 words/s": thousands / repeated,
         "first pass, times the warm tokeniser's time": first_pass / warm,
     }
@@ -95,21 +101,13 @@ def time_long_docs(pipe, texts):
 def time_peers(analysed, ours):
     """The peers get their lemmas and POS for free, and are compared at their best."""
     from nltk.corpus import wordnet
-    from nltk.wsd import lesk
-    from spacy_wordnet.wordnet_annotator import WordnetAnnotator
-
-    letters = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
-
-    def tag_with_lesk(doc):
-        words = [token.text for token in doc]
-        return [lesk(words, t.lemma_, letters[t.pos_]) for t in doc if t.pos_ in letters]
 
     nlp, times = spacy.blank("en"), {}
-    docs = list(DocBin().from_bytes(analysed).get_docs(nlp.vocab))
-    peers = {"spacy-wordnet": WordnetAnnotator(nlp, "wordnet"), "NLTK's Lesk": tag_with_lesk}
+    all_docs = list(DocBin().from_bytes(analysed).get_docs(nlp.vocab))
     wordnet.ensure_loaded()
-    for name, tag in peers.items():
-        # Both read through one cache of synsets, which would warm the second's first pass.
+    for name, tag in tagging_peers.doc_taggers(nlp).items():
+        docs = all_docs[:FEW_SENTENCES] if name == tagging_peers.PYWSD else all_docs
+        # Two read through one cache of synsets, which would warm the second's first pass.
         wordnet._synset_offset_cache.clear()
         for attempt in ("first pass", "repeated"):
             speed = sum(map(len, docs)) / 1000 / seconds(map(tag, docs))
@@ -118,12 +116,52 @@ def time_peers(analysed, ours):
     return times
 
 
+def time_encoder(config, texts):
+    nlp = spacy.blank("en")
+    docs = list(nlp.pipe(texts[:FEW_SENTENCES]))
+    pipe = nlp.add_pipe("polysynset", config=config | {"encoder": True})
+    nlp(SHORT_SENTENCE)
+    return {ENCODER: sum(map(len, docs)) / 1000 / seconds(pipe.pipe(docs))}
+
+
 def one_round(config, texts, analysed):
     pipe, times = time_loading(config)
     times |= time_stream(pipe, texts) | time_latency(config) | time_long_docs(pipe, texts)
     if analysed:
-        times |= time_peers(analysed, times["pipe, first pass, 1,000 words/s"])
+        times |= time_peers(analysed, times[FIRST_PASS])
+        times |= time_encoder(config, texts)
     return times
+
+
+def accuracy_figures(run):
+    from spacy_polysynset.evaluate import all_words
+    from spacy_polysynset.evaluate.figures import measure
+
+    runs = {"pipe": run, "encoder": replace(run, config={"encoder": True})}
+    ours = {name: all_words.evaluate(own).figures[0] for name, own in runs.items()}
+    theirs = {name: measure(name, right) for name, right in tagging_peers.accuracies(run).items()}
+    return [
+        replace(figure, name=f"{name}, F1 on ALL", references={})
+        for name, figure in (ours | theirs).items()
+    ]
+
+
+def plot(figures, path):
+    """Our speeds are of a first pass, and the peers' of a repeated one."""
+    values = {figure.name: figure.value for figure in figures}
+
+    def speed(name, attempt):
+        return 1000 * values[f"{name}, {attempt}, 1,000 words/s"]
+
+    points = {
+        label: (speed(name, attempt), values[f"{name}, F1 on ALL"])
+        for label, name, attempt in [
+            ("polysynset", "pipe", "first pass"),
+            ("polysynset, encoder", "encoder", "first pass"),
+            *((name, name, "repeated") for name in (tagging_peers.LESK, tagging_peers.PYWSD)),
+        ]
+    }
+    tagging_peers.plot(points, {"spacy-wordnet": speed("spacy-wordnet", "repeated")}, path)
 
 
 def main():
@@ -139,10 +177,12 @@ def main():
     parser.add_argument("--table", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--peers", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--data", type=Path, default=Path("assets"))
     parser.add_argument("--output", type=Path)
+    parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
 
-    run = Run(options.table)
+    run = Run(options.table, options.data)
     texts = list(read_lines(run.file(options.text.resolve())))
     config = {"table": str(options.table)} if options.table else {}
     analysed = None
@@ -164,7 +204,14 @@ def main():
         f"Medians of rounds in fresh processes: CPU time, one thread, {len(texts):,} sentences."
     ]
     if options.peers:
-        notes.append(f"The peers tag the first {PEER_SENTENCES:,}; spacy-wordnet picks no sense.")
+        figures += accuracy_figures(run)
+        notes.append(
+            f"The peers tag the first {PEER_SENTENCES:,}, and pywsd and the encoder the first "
+            f"{FEW_SENTENCES}. Peers are given lemmas and parts of speech, and so are all taggers "
+            "on ALL. pywsd runs its simple Lesk on WordNet 3.0; spacy-wordnet picks no sense."
+        )
+        if options.plot:
+            plot(figures, options.plot)
     result = run.result("speed", figures, notes, split=None)
     if options.output:
         result.save(options.output)

@@ -57,6 +57,8 @@ TAGGING_BENCHMARKS = {
     "mcl-wic": "Whether a word means the same in two sentences (MCL-WiC). Always its dev pairs.",
     "flores": "Coverage of content words, and agreement between languages.",
     "retrieval": "Finding a sentence's translation by its bag of synsets.",
+    "names": "Proper nouns that get a common word's tag, on ELEXIS.",
+    "split-verbs": "Verbs whose particle stands apart, in plain sentences.",
     "elexis": "WordNet senses and same-sense accuracy, alone and with translations.",
     "all-words": "WordNet senses on the English all-words sets.",
 }

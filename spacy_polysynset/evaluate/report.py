@@ -24,6 +24,8 @@ TITLES = {
     "paper-artificial": "The experiment of Shahid and Kazakov (2013)",
     "paper-real": "The paper's sentences, from the English alone",
     "flores": "Coverage and agreement",
+    "names": "Names taken for common words",
+    "split-verbs": "Verbs whose particle stands apart",
     "retrieval": "Finding translations by bag of synsets",
     "running-text": "Tags in running text",
     "members": "Whether a synset's words fit its gloss",

@@ -15,6 +15,8 @@ class Headline(NamedTuple):
     label: str
     # The name of a figure that stands in for the baseline. It starts with the peer's.
     peer: str = ""
+    # The name of the encoder's figure, if the same result holds it.
+    encoded: str = ""
 
     def cells(self, result: Result, encoder: Result | None) -> list[str] | None:
         """Return the label, both readers' scores and the baseline, if the result has the figure."""
@@ -22,7 +24,7 @@ class Headline(NamedTuple):
             return None
         theirs = self._figures(encoder) if encoder else []
         if [figure.name for figure in theirs] != [figure.name for figure in ours]:
-            theirs = []
+            theirs = [figure for figure in result.figures if figure.name == self.encoded]
         label = self.label + f", mean of {len(ours)} languages" * (len(ours) > 1)
         scores = (_mean([figure.value for figure in run]) for run in (ours, theirs))
         return [label, *scores, self._baseline(result, ours)]
@@ -60,6 +62,7 @@ HEADLINES = (
         "pipe, first pass, 1,000 words/s",
         "Tagging speed without the tokeniser: 1,000 words a second",
         peer="spacy-wordnet, repeated, 1,000 words/s",
+        encoded="encoder, first pass, 1,000 words/s",
     ),
 )
 

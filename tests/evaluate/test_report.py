@@ -63,6 +63,13 @@ def test_the_plot_of_speed_is_shown_if_it_is_there(report, tmp_path):
     assert "(plots/speed.svg)" in report()[0]
 
 
+def test_one_run_gives_the_speed_of_both_readers_and_the_peer(report, tmp_path):
+    speeds = {"pipe, first pass": 300, "encoder, first pass": 3, "spacy-wordnet, repeated": 30}
+    figures = [Figure(f"{name}, 1,000 words/s", speed, 5) for name, speed in speeds.items()]
+    Result("speed", figures, {}).save(tmp_path / "speed.json")
+    assert "(#tagging-speed) | 300.0 | 3.0 | 30.0 spacy-wordnet |" in report()[0]
+
+
 def test_the_project_s_page_has_every_score_and_headline(report, root):
     page, messages = report(root / "metrics")
     assert "Not in the summary" not in messages
