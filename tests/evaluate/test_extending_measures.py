@@ -22,6 +22,6 @@ def test_a_field_gains_on_a_base_that_lacks_its_words(example_corpus, tmp_path, 
 
 def test_a_measure_that_would_show_nothing_is_refused(example_corpus):
     with pytest.raises(PolysynsetError, match="too few to hold out 2,000"):
-        new_field.evaluate(Run(BASE, langs=["de"]), example_corpus)
+        new_field.evaluate(Run(BASE, langs=["de"]), example_corpus, 2_000)
     with pytest.raises(PolysynsetError, match="The table has de already"):
         new_language.evaluate(Run(BASE), "de")

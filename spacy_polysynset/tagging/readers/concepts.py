@@ -62,7 +62,7 @@ class ConceptReader:
     min_probability = 0.02
     min_sense_probability = 0.5
     threshold = 0.25
-    translation_weight, translation_temperature = 0.25, 1.7
+    translation_weight, translation_temperature = 0.45, 1.9
 
     def __init__(self, part: DictionaryPart, scorer: ConceptScorer) -> None:
         self.part, self.scorer = part, scorer
