@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+# A float holds the odds of twice this. Only such text as one word a thousand times goes past it.
+_SAFE_LOG_ODDS = 300
+
 
 class Ranking(NamedTuple):
     """The options of several units in one list: unit `i` owns `offsets[i]:offsets[i + 1]`."""
@@ -18,8 +21,11 @@ class Ranking(NamedTuple):
         return Ranking(self.options, self.owners, self.offsets, self.scores + scores)
 
     def softmax(self) -> "Ranking":
-        """Each unit's highest log-odds must lie within ±700, the range of a float's exponent."""
-        odds = np.exp(self.scores, dtype=np.float64)
+        """No probability is 0, so each has a logarithm."""
+        scores = self.scores
+        if np.maximum.reduce(abs(scores), initial=0) > _SAFE_LOG_ODDS:
+            scores = (scores - self.best()[1].take(self.owners)).clip(-2 * _SAFE_LOG_ODDS)
+        odds = np.exp(scores, dtype=np.float64)
         odds /= np.bincount(self.owners, odds).take(self.owners)
         return Ranking(self.options, self.owners, self.offsets, odds)
 

@@ -1,6 +1,7 @@
 """The ranking of many units at once, against ranking each by itself."""
 
 import numpy as np
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -43,3 +44,17 @@ def test_best_is_the_first_of_the_highest_however_far_apart_the_scores(units):
 def test_softmax_normalises_each_unit(units):
     expected = [p for unit in units for p in np.exp(unit) / np.exp(unit).sum()]
     np.testing.assert_allclose(ranking_of(units).softmax().scores, expected)
+
+
+@given(units_with(st.floats(-1e6, 1e6)))
+def test_softmax_takes_log_odds_of_any_size(units):
+    odds = [np.exp(np.subtract(unit, max(unit))) for unit in units if unit]
+    found = ranking_of(units).softmax().scores
+    np.testing.assert_allclose(found, [p for own in odds for p in own / own.sum()], atol=1e-12)
+    assert (found > 0).all()
+
+
+def test_one_word_thousands_of_times_is_tagged():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("polysynset")
+    assert all(token._.polysynset for token in nlp("bank " * 6000))
