@@ -83,7 +83,7 @@ def tag(
     of the others.
     """
     collect_rarely()
-    from spacy_polysynset._shared.output import write_chunks
+    from spacy_polysynset._shared.output import counted, write_chunks
     from spacy_polysynset._shared.workers import available_cores
     from spacy_polysynset.corpus.languages import require_language
     from spacy_polysynset.corpus.options import ReadOptions
@@ -118,8 +118,7 @@ def tag(
     write_chunks(
         merged_docbin(records) if format == RecordFormat.docbin else records, output, flush=True
     )
-    noun = "record" if inputs.passages == 1 else "records"
-    stderr.print(f"Tagged {inputs.passages:,} {noun} in {', '.join(inputs.languages)}.")
+    stderr.print(f"Tagged {counted(inputs.passages, 'record')} in {', '.join(inputs.languages)}.")
     if format == RecordFormat.conllu and inputs.blank_sides:
         inputs.skipped["blank lines, which CoNLL-U cannot hold"] = inputs.blank_sides
     for reason, count in inputs.skipped.items():

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 def is_function_word(part: LanguagePart) -> np.ndarray:
     """Mark the members whose translation follows the grammar of their sentence."""
     lexicon = part.lexicon
-    marked = np.r_[~lexicon.is_content, np.zeros(len(lexicon.phrases), bool)]
+    marked = ~lexicon.unit_is_content
     if base_language(part.language) == "en":
         marked[[lexicon.ids[word] for word in ENGLISH_AUXILIARIES & lexicon.ids.keys()]] = True
     return marked[part.units]

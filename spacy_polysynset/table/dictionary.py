@@ -48,7 +48,7 @@ class Dictionary:
 
 @dataclass(frozen=True)
 class Definitions:
-    """What the dictionaries say of each concept. Tagging needs none of it."""
+    """What the dictionaries say of each concept. Tagging needs only the categories."""
 
     glosses: list[str]
     categories: list[str]

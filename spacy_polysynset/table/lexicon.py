@@ -73,6 +73,10 @@ class Lexicon:
         return np.r_[self.lemma_of, np.arange(len(self.words), self.unit_count)]
 
     @property
+    def unit_is_content(self) -> np.ndarray:
+        return np.r_[self.is_content, np.ones(len(self.phrases), bool)]
+
+    @property
     def matched(self) -> np.ndarray:
         return np.ones(len(self.phrases), bool) if self.is_matched is None else self.is_matched
 

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from torch import Tensor, nn
 from torch.nn import functional
 
+from spacy_polysynset._shared.files import replacing
 from spacy_polysynset._shared.progress import track
 from spacy_polysynset._shared.ragged import Ragged, expand, offsets_of
 from spacy_polysynset.tagging.readers.runner import Runner, batches_by_length
@@ -155,11 +156,11 @@ def frozen_states(
             quantised_network(transformer, calibration(lessons), layers=layers), threads
         )
         shape = int(offsets[-1]), transformer.pieces.shape[1]
-        states = np.lib.format.open_memmap(file.with_suffix(".part"), "w+", np.float16, shape)
-        for number, vectors in track(runner.run(rows), "Running the frozen layers", len(rows)):
-            states[offsets[number] : offsets[number + 1]] = vectors
-        states.flush()
-        file.with_suffix(".part").replace(file)
+        with replacing(file) as scratch:
+            states = np.lib.format.open_memmap(scratch, "w+", np.float16, shape)
+            for number, vectors in track(runner.run(rows), "Running the frozen layers", len(rows)):
+                states[offsets[number] : offsets[number + 1]] = vectors
+            states.flush()
     return Ragged(np.load(file, "r"), offsets)
 
 

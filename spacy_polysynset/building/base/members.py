@@ -128,10 +128,9 @@ def carry(
     count = share * _totals(pair, guessed)
     of_word = _totals(member, count) / _totals(unit, count)
     lemmas = pair_keys(pivot.lexicon.unit_of[source], draft.lexicon.unit_of[surface])
-    is_content = np.r_[draft.lexicon.is_content, np.ones(len(draft.lexicon.phrases), bool)]
     is_found = (find(translations, lemmas) >= 0) & (share >= CARRY.pair_share)
     is_found &= _totals(member, count) >= settings.min_new_count - 1.5
-    is_found &= (of_word >= CARRY.word_share) & is_content[unit]
+    is_found &= (of_word >= CARRY.word_share) & draft.lexicon.unit_is_content[unit]
     is_sure = (fit >= CARRY.unknown_fit) | has_pos & (
         np.minimum(of_word, of_concept) >= CARRY.sure_share
     )
