@@ -275,13 +275,16 @@ class _ShardText:
     ) -> Columns:
         sentences = self.sentences
         is_token = separated(sentences, np.ones(len(sentences.values), bool))
+        anchors = unit_anchors.repeat(self.units.end - self.units.start)
+        verbs, particles = self.shard.load(f"splits.{self.language}", "verbs", "particles")
+        anchors[particles] = np.where(anchors[verbs], anchors[verbs], anchors[particles])
         lengths = np.zeros_like(columns.lengths)
         lengths[rows] = sentences.lengths
         columns = columns._replace(
             lengths=lengths,
             forms=sentences.values,
             spaces=self.shard.spaces(self.language).astype(np.uint8),
-            anchors=unit_anchors.repeat(self.units.end - self.units.start)[is_token],
+            anchors=anchors[is_token],
         )
         if self is pivot:
             return columns

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_polysynset._shared.output import counted
+from spacy_polysynset._shared.tally import key_pairs, pair_keys
 
 NOTHING = np.zeros(0, np.uint32)
 # Of a segment that has more hits than this, only the counts are kept.
@@ -101,6 +102,19 @@ class WordHits(Hits):
     def places_in(self, row: int) -> list[int]:
         at = bisect_right(self._first_rows, row) - 1
         return self._in(self._segments[at]).places_in(row) if at >= 0 else []
+
+
+class SplitHits(Hits):
+    """A verb as it is written whole, and its tagged uses, which may have their particle apart."""
+
+    def __init__(self, whole: Hits, tagged: Hits) -> None:
+        self.language, self.whole, self.tagged = whole.language, whole, tagged
+        # A use may be in both lists, so a row has as many as the longer gives it.
+        keys = [
+            pair_keys(own.rows, np.arange(len(own)) - own.rows.searchsorted(own.rows))
+            for own in (whole, tagged)
+        ]
+        self.rows = key_pairs(np.union1d(*keys))[0].astype(np.uint32)
 
 
 class Uses(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import compress, count
 
 import numpy as np
 
-from spacy_polysynset.concordance.hits import Hits
+from spacy_polysynset.concordance.hits import Hits, SplitHits
 from spacy_polysynset.concordance.rows import StoredRow, StoredSentence
 from spacy_polysynset.concordance.vocabulary import is_punctuation, unit_terms
 from spacy_polysynset.table import Table
@@ -34,7 +34,7 @@ class Marker:
     def __call__(self, row: StoredRow) -> tuple[dict[str, set[int]], set[int]]:
         """Return the places to mark in each language, and the anchors of the hits with a sense."""
         marked, anchors = defaultdict[str, set[int]](set), set()
-        for places in self._found(row):
+        for places in self._found(row, self._hits):
             own = row.sentences[self._language]
             tags = {own.anchors[place] - 1 for place in places} - {-1}
             if len(tags) == 1 and own.anchored_at(*tags) == places:
@@ -44,13 +44,15 @@ class Marker:
                 marked[language] |= places if is_own else self._follow(row, places, tags, language)
         return marked, anchors
 
-    def _found(self, row: StoredRow) -> list[set[int]]:
-        if not (starts := self._hits.places_in(row.number)):
+    def _found(self, row: StoredRow, hits: Hits) -> list[set[int]]:
+        if isinstance(hits, SplitHits):
+            return self._found(row, hits.whole) + self._found(row, hits.tagged)
+        if not (starts := hits.places_in(row.number)):
             return []
         sentence = row.sentences[self._language]
-        if not self._hits.language:
+        if not hits.language:
             return list(map(sentence.anchored_at, starts))
-        words, last = self._words(sentence, self._language)[0], self._hits.length - 1
+        words, last = self._words(sentence, self._language)[0], hits.length - 1
         return [set(range(words[start], words[start + last] + 1)) for start in starts]
 
     def _follow(self, row: StoredRow, places: set[int], tags: set[int], language: str) -> set[int]:

@@ -9,6 +9,7 @@ from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.concordance.concordance import Concordance
 from spacy_polysynset.concordance.cutting import cut_as_in_corpus
 from spacy_polysynset.concordance.hits import Hits
+from spacy_polysynset.concordance.split_verbs import joined_verbs
 from spacy_polysynset.concordance.vocabulary import (
     NO_TERM,
     Match,
@@ -98,6 +99,8 @@ def read_query(
     if vocabulary.part.table.dictionary and not is_settled and "*" not in query:
         listed = _listed_phrase(vocabulary, query, concordance)
         found = listed or found or _without_endings(vocabulary, whole, query)
+    if len(whole) == 2 and not is_settled:
+        found = found + _split_verb(vocabulary, whole, query)
     return found
 
 
@@ -225,6 +228,15 @@ def _unit(
     terms = [[term] for term in vocabulary.terms_of(unit) or [NO_TERM]]
     hits = concordance.find(vocabulary.part.language, terms) if concordance else None
     return _phrase(vocabulary.part, query, terms, [unit], hits)
+
+
+def _split_verb(vocabulary: Vocabulary, matches: list[Match], query: str) -> list[Reading]:
+    """Read "sagte ab" as "absagen". Where the corpus has the two side by side, that comes first."""
+    if any(match.is_guess or match.is_pattern for match in matches):
+        return []
+    words = joined_verbs(vocabulary.part, *(match.typed for match in matches))
+    found = _word_readings(vocabulary, Match(query, words), query)
+    return [replace(own, own_count=0) for own in found if own.lemmas and own.text.islower()]
 
 
 def _without_endings(vocabulary: Vocabulary, matches: list[Match], query: str) -> list[Reading]:

@@ -7,11 +7,12 @@ from typing import Any, Self
 
 from spacy_polysynset._shared.table_files import concordance_path
 from spacy_polysynset.concordance.concordance import Concordance, stored_members
-from spacy_polysynset.concordance.hits import Hits, Uses, merged
+from spacy_polysynset.concordance.hits import Hits, SplitHits, Uses, merged
 from spacy_polysynset.concordance.interpreting import Interpretation
 from spacy_polysynset.concordance.readings import Reading
 from spacy_polysynset.concordance.rows import Example
 from spacy_polysynset.concordance.senses import Lemma, Sense, described, lemmas_of
+from spacy_polysynset.concordance.split_verbs import may_be_split, used_with_particles
 from spacy_polysynset.concordance.suggestions import near_matches, single_words
 from spacy_polysynset.concordance.vocabulary import Vocabulary
 from spacy_polysynset.errors import PolysynsetError
@@ -175,13 +176,15 @@ class Search:
 
     @cached_property
     def phrases(self) -> list[dict[str, Any]]:
-        """The table's phrases that hold the word. They have senses of their own."""
+        """The table's phrases and split verbs that hold the word. They have senses of their own."""
         if not self.reading or len(self.reading.terms) > 1 or self.reading.is_pattern:
             return []
         vocabulary = self._source.vocabulary(self.reading.language)
         lemma = vocabulary.part.units[self.reading.lemmas[0][0]] if self.reading.lemmas else None
         units = vocabulary.phrases_with(self.reading.terms[0][0], lemma, _RELATED_PHRASES)
-        return [{"text": vocabulary.lexicon.spelling(unit)} for unit in units]
+        if vocabulary.has_sentences and self.reading.text.islower():
+            units = used_with_particles(vocabulary.part, self.reading.text) + units
+        return [{"text": vocabulary.lexicon.spelling(unit)} for unit in units[:_RELATED_PHRASES]]
 
     @cached_property
     def fitting_words(self) -> list[dict[str, Any]]:
@@ -207,7 +210,9 @@ class Search:
     @cached_property
     def single_words(self) -> list[dict[str, Any]]:
         """For a phrase that finds nothing, those of its words that are found alone."""
-        is_found = self.reading and (self.reading.count if self._concordance else self.lemmas)
+        is_found = self.reading and (
+            self.reading.count or self.hits if self._concordance else self.lemmas
+        )
         return [] if is_found else single_words(*self._to_suggest_from)
 
     @property
@@ -225,8 +230,12 @@ class Search:
         if not concordance or not reading:
             return merged([])
         if not self.sense and not self.translation and self._is_in_corpus_language:
-            variants = self._source.vocabulary(reading.language).variants(reading.fitting)
-            return reading.hits or concordance.find(reading.language, reading.terms, {0: variants})
+            vocabulary = self._source.vocabulary(reading.language)
+            variants = vocabulary.variants(reading.fitting)
+            whole = reading.hits or concordance.find(reading.language, reading.terms, {0: variants})
+            if not any(may_be_split(vocabulary.part, own[0]) for own in reading.lemmas):
+                return whole
+            return SplitHits(whole, merged([found.hits for found in self._uses.values()]))
         uses = [self._uses[self.sense]] if self.sense else list(self._uses.values())
         if self.translation:
             uses = [concordance.with_member(found, *self.translation) for found in uses]

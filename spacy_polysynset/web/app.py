@@ -130,7 +130,7 @@ class _Site:
         )
 
     def _by_own_name(self, query: Query) -> Query:
-        """In a text, "off" may have the sense of "call off", which the word alone lacks."""
+        """In a text, a compound may have the sense of its head, and so one that it lacks alone."""
         for language in filter(None, [query.lang, *self._table.languages]):
             if names := list(self._table.member_counts(query.sense, language)):
                 name = max(names, key=lambda name: partial_ratio(name.lower(), query.q.lower()))

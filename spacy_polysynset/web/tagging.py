@@ -60,6 +60,9 @@ class TextTagger:
         for token in doc:
             candidates = token._.polysynset_candidates
             if candidates and (span := attributes.unit_of(token)).start == token.i:
+                # A split verb is looked up by both its parts.
+                other = attributes.other_part(token)
+                parts = [] if other is None else sorted([token, other], key=lambda part: part.i)
                 yield {
                     "start": span.start_char,
                     "end": span.end_char,
@@ -76,4 +79,4 @@ class TextTagger:
                         }
                         for id_, score in candidates
                     ],
-                }
+                } | ({"whole": " ".join(part.text for part in parts)} if parts else {})

@@ -26,7 +26,7 @@ from spacy_polysynset.building.lexicon.parameters import LEMMAS
 from spacy_polysynset.building.settings import MergeSettings
 from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separated
-from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon, Units, guess_lemma
+from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon, guess_lemma
 from spacy_polysynset.tagging.grammar.kinds import Profile
 from spacy_polysynset.tagging.grammar.parser import Parser
 from spacy_polysynset.tagging.text import TITLE, RunningText
@@ -63,9 +63,6 @@ class Side:
         is_boundary = words == BOUNDARY_ID
         return RunningText(words, is_boundary.cumsum() - is_boundary, TITLE * self.capitals(shard))
 
-    def units(self, shard: Shard) -> Units:
-        return self.parser.segment(self.text(shard))
-
     def words(self, shard: Shard) -> np.ndarray:
         return _words(shard, self.language, self.word_of_form)
 
@@ -86,7 +83,7 @@ class Side:
 
     @property
     def unit_is_content(self) -> np.ndarray:
-        return np.r_[self.lexicon.is_content, np.ones(len(self.lexicon.phrases), bool)]
+        return self.lexicon.unit_is_content
 
     def with_phrases(self, phrases: np.ndarray, spellings: list[str]) -> "Side":
         spellings = self.lexicon.spellings[: len(self.lexicon.words)] + spellings

@@ -86,14 +86,14 @@ def fan_out(shard: Shard, sides: dict[str, Side], weights: dict[str, float]) -> 
         return Tally.of(keys).weighted(weights.get(shard.corpus, 1.0))
 
     pivot = sides[shard.languages[0]]
-    source = pivot.units(shard)
+    source = _units(shard, pivot)
     ProtoSynsets(source, np.full(len(source.start), -1)).save(shard, pivot.language)
     is_linked = np.zeros(len(source.start), bool)
     has_phrase = source.end - source.start > 1
     tallies = {f"units/{pivot.language}": count(source.unit)}
     for language in shard.languages[1:]:
         side = sides[language]
-        target = side.units(shard)
+        target = _units(shard, side)
         links = ShardLinks.load(shard, language).grown()
         partner = _partners(links, source, target, pivot, side)
         ProtoSynsets(target, partner).save(shard, language)
@@ -104,6 +104,14 @@ def fan_out(shard: Shard, sides: dict[str, Side], weights: dict[str, float]) -> 
         is_linked[partner] = True
         has_phrase[partner] |= linked.end - linked.start > 1
     return tallies | {"phrasal": Tally.of(has_phrase[is_linked].astype(np.int64))}
+
+
+def _units(shard: Shard, side: Side) -> Units:
+    """Save the positions of split verbs and their particles too, for the concordance."""
+    parse = side.parser.parse(side.text(shard))
+    verbs, particles = np.array([*parse.particles.items()], np.int32).reshape(-1, 2).T
+    shard.save(f"splits.{side.language}", verbs=verbs, particles=particles)
+    return parse.units
 
 
 def count_proto_synsets(

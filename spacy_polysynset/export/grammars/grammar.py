@@ -17,7 +17,7 @@ from spacy_polysynset.export.grammars.general import (
     Reading,
     Readings,
 )
-from spacy_polysynset.export.terms.spelling import is_code, joined
+from spacy_polysynset.export.terms.spelling import has_code, joined
 from spacy_polysynset.table.language import LanguagePart
 from spacy_polysynset.table.scripts import fitting_script
 
@@ -104,7 +104,7 @@ class Grammar:
         return start + hyphen + (self.general.lemma(last) or self.part.lexicon.lemma(last))
 
     def _word_or_code(self, word: str) -> Readings:
-        return {NOUN: Reading(word, 1)} if is_code(word) else self._readings(word)
+        return {NOUN: Reading(word, 1)} if has_code(word) else self._readings(word)
 
     def _readings(self, word: str) -> Readings:
         if is_acronym(word):

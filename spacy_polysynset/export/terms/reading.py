@@ -8,6 +8,7 @@ from spacy_polysynset._shared.ragged import offsets_of
 from spacy_polysynset.concordance import Concordance
 from spacy_polysynset.concordance.rows import Columns
 from spacy_polysynset.export.grammars import Grammar
+from spacy_polysynset.export.terms.split_verbs import join_split_verbs
 from spacy_polysynset.export.terms.text import Text
 
 _BATCH_ROWS = 32_768
@@ -30,7 +31,9 @@ def read_texts(concordance: Concordance, grammars: dict[str, Grammar]) -> dict[s
             added = text.add(first, columns, tags, places)
             places = places or added
     for text in texts.values():
-        text.grammar.learn(text.spellings, np.concatenate([part.words for part in text.stretches]))
+        join_split_verbs(text)
+        words = np.concatenate([part.written for part in text.stretches])
+        text.grammar.learn(text.spellings, words)
     return texts
 
 

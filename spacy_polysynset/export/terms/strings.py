@@ -77,5 +77,5 @@ def _wordings(concordance: Concordance, source: Text, target: Text) -> Iterator[
 def _row_hashes(text: Text, values: np.ndarray) -> np.ndarray:
     """Hash each row by its words' values, in any order. Zeros do not count."""
     hashes = scramble(values) * (values != 0)
-    sums = [np.add.reduceat(hashes[part.words], part.starts[:-1]) for part in text.stretches]
+    sums = [np.add.reduceat(hashes[part.written], part.starts[:-1]) for part in text.stretches]
     return np.concatenate(sums)

@@ -14,7 +14,7 @@ from spacy_polysynset._shared.tally import Tally, key_pairs, pair_keys, scramble
 from spacy_polysynset._shared.words import has_letter, normalise
 from spacy_polysynset.concordance.rows import Columns
 from spacy_polysynset.export.grammars.grammar import Grammar
-from spacy_polysynset.export.terms.spelling import is_code, is_unspaced
+from spacy_polysynset.export.terms.spelling import has_code, is_unspaced
 
 # The kinds of words. A private word is one that the build kept out of the table.
 MARK, FUNCTION, CONTENT, CODE, PRIVATE = range(5)
@@ -28,7 +28,9 @@ class Stretch:
     """One language in consecutive rows. Word 0 stands before and after each row."""
 
     first_row: int
+    # `words` may have a split verb as one word, where `written` has its two.
     words: np.ndarray
+    written: np.ndarray
     # The place of the 0 before each row, and of the last one.
     starts: np.ndarray
     # Per word: its synset, and a number that it shares with the other words of its unit.
@@ -59,7 +61,7 @@ class Text:
         self.grammar, self.language = grammar, grammar.part.language
         self.stretches: list[Stretch] = []
         self._forms, self._pivot = forms, pivot
-        self._numbers = {"": 0}
+        self.numbers = {"": 0}
         self.among = cache(self._among)
         self._is_wordy = np.array([f[:1].isalnum() or has_letter(f) for f in forms], bool)
         self._is_wordy &= np.array([not is_unspaced(form) for form in forms], bool)
@@ -68,7 +70,7 @@ class Text:
 
     @cached_property
     def spellings(self) -> list[str]:
-        return list(self._numbers)
+        return list(self.numbers)
 
     @cached_property
     def kinds(self) -> np.ndarray:
@@ -98,7 +100,7 @@ class Text:
     def words_of(self, row: int) -> list[str]:
         """Return a row's words, without its marks."""
         part = next(part for part in reversed(self.stretches) if part.first_row <= row)
-        words = part.words[slice(*part.starts[row - part.first_row :][:2])]
+        words = part.written[slice(*part.starts[row - part.first_row :][:2])]
         return [self.spellings[word] for word in words[self.kinds[words] != MARK].tolist()]
 
     def _among(self, listed: frozenset[str]) -> np.ndarray:
@@ -116,13 +118,14 @@ class Text:
             return FUNCTION
         if not self._is_in_table(normalise(word)):
             return PRIVATE
-        return CODE if is_code(word) else CONTENT
+        return CODE if has_code(word) else CONTENT
 
     def _is_in_table(self, word: str) -> bool:
         known = self.grammar.part.lexicon.ids, self._pivot.part.lexicon.ids
         if is_unspaced(word) or any(word in words for words in known):
             return True
-        return "-" in word and all(map(self._is_in_table, filter(None, word.split("-"))))
+        parts = word.replace(" ", "-").split("-")
+        return len(parts) > 1 and all(map(self._is_in_table, filter(None, parts)))
 
     def _word_ends(self, columns: Columns) -> np.ndarray:
         """Mark the last token of each word."""
@@ -149,7 +152,7 @@ class Text:
         sample[which] = np.arange(len(which))
         spans = zip(edges[sample].tolist(), edges[sample + 1].tolist(), strict=True)
         texts = ("".join([self._forms[t] for t in tokens[a:b].tolist()]) for a, b in spans)
-        numbers = [self._numbers.setdefault(text, len(self._numbers)) for text in texts]
+        numbers = [self.numbers.setdefault(text, len(self.numbers)) for text in texts]
         return np.array(numbers, np.int32)[which]
 
     def add(
@@ -180,7 +183,7 @@ class Text:
             ours = places[token_starts[link_rows] + columns.own_places]
             links = key_pairs(Tally.of(pair_keys(theirs, ours)).keys)
         narrow = (side.astype(np.int32) for side in links)
-        self.stretches.append(Stretch(first_row, words, starts, synsets, units, *narrow))
+        self.stretches.append(Stretch(first_row, words, words, starts, synsets, units, *narrow))
         return own
 
 
