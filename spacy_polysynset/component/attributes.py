@@ -136,13 +136,19 @@ class Attributes:
         if is_restored or synset == self._synset(token):
             store[key] = synset
         else:
-            other = self.other_part(token)
             self._assign_span(self.unit_of(token), synset)
-            if other is not None:
-                self._assign_span(self.unit_of(other), synset)
-                store[_EXTENSION, self.continues, max(token.idx, other.idx), None] = bool(synset)
 
     def _assign_span(self, span: Span, synset: str | None) -> None:
+        """A correction to one part of a split verb holds for both."""
+        other = self.other_part(span[0]) if len(span) == 1 else None
+        self._fill(span, synset)
+        if other is not None:
+            self._fill(span.doc[other.i : other.i + 1], synset)
+            second = max(span.start_char, other.idx)
+            store: dict = span.doc.user_data
+            store[_EXTENSION, self.continues, second, None] = bool(synset)
+
+    def _fill(self, span: Span, synset: str | None) -> None:
         """Make the span one word or phrase that surely has this synset, or surely none."""
         if not isinstance(synset, str | None):
             raise PolysynsetError(f"{self.name} takes a synset's ID, not {type(synset).__name__}.")

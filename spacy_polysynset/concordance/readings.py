@@ -18,6 +18,7 @@ from spacy_polysynset.concordance.vocabulary import (
     is_punctuation,
 )
 from spacy_polysynset.table.language import LanguagePart
+from spacy_polysynset.tagging.grammar.languages import language_named
 
 # A word as it was typed comes before one with more accents, unless that is this much commoner.
 _EXACT_PREFERENCE = 20
@@ -29,7 +30,6 @@ _MAY_BE_MARKUP = re.compile(r"[<%{&_$\\~\[]|(?<!\S):\w")
 _ROWS_SAMPLED = 10
 # A phrase that has more unknown words is in another language.
 _MAX_GUESSES = 3
-_CAPITALISES_NOUNS = {"de", "lb"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +171,7 @@ def _word_readings(vocabulary: Vocabulary, match: Match, query: str) -> list[Rea
     part, readings = vocabulary.part, dict[str, Reading]()
     for word in sorted(match.words, key=lambda word: vocabulary.words[word] != match.typed):
         lemmas, term = vocabulary.lemmas(word), int(vocabulary.terms[word])
-        if query.islower() and base_language(part.language) not in _CAPITALISES_NOUNS:
+        if query.islower() and not language_named(part.language).capitalises_nouns:
             # "banks" is a plural before it is Sir Joseph Banks.
             lemmas.sort(key=lambda members: all(part.name(m)[:1].isupper() for m in members))
         has_own_name = lemmas and part.table.dictionary

@@ -14,8 +14,7 @@ from spacy_polysynset.tagging.grammar.languages import language_named
 
 @cache
 def particles_of(language: str) -> tuple[str, ...]:
-    described = language_named(language)
-    return tuple(f"{described.particles} {described.prepositional_particles}".split())
+    return tuple(language_named(language).all_particles)
 
 
 def _prefixes(language: str) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ _DISTANCE_DECAY = 6.0
 _MEMBER_ODDS = 10.0
 # Added to the uses of a synset and of a word, so that one seen once is not trusted too far.
 _SYNSET_SMOOTHING, _WORD_SMOOTHING = 2, 5
+_MAX_PAIRS = 32
 
 
 class Places(NamedTuple):
@@ -91,7 +92,10 @@ def _meet(
     """Pair the equal items of one doc. Return their indices in both lists, and their nearness."""
     keys, found_keys = pair_keys(places.docs, wanted), pair_keys(found_places.docs, found)
     order = found_keys.argsort(kind="stable")
-    hits, owners, _ = expand(*found_keys[order].searchsorted([keys, keys + 1]))
+    first, end = found_keys[order].searchsorted([keys, keys + 1])
+    # Of a word that is repeated very often, only the uses at about the same place are paired.
+    start = first + ((end - first - _MAX_PAIRS).clip(0) * places.fractions).astype(int)
+    hits, owners, _ = expand(start, np.minimum(end, start + _MAX_PAIRS))
     hits = order[hits]
     distances = abs(places.fractions[owners] - found_places.fractions[hits])
     return owners, hits, np.exp(-_DISTANCE_DECAY * distances)

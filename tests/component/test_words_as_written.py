@@ -155,6 +155,18 @@ def test_a_preposition_is_no_particle(blank):
     assert not preposition._.polysynset_candidates
 
 
+@pytest.mark.parametrize(
+    ("text", "is_split"),
+    [
+        ("They had to [call] the\nwedding [off].", True),
+        ("things to [call]\nthe doctor\n[off]", False),
+        ("He [ran] the shop [up] north.", False),
+    ],
+)
+def test_a_split_verb_survives_wrapping_but_joins_no_list_or_direction(blank, text, is_split):
+    assert marked(blank("en"), text)[1]._.polysynset_continues == is_split
+
+
 def test_each_part_is_a_span_and_a_correction_reaches_both(blank):
     verb, particle = marked(blank("en"), "They [called] the wedding [off].")
     spans = [span.text for span in verb.doc._.polysynsets if span.label_ == verb._.polysynset]
@@ -165,6 +177,8 @@ def test_each_part_is_a_span_and_a_correction_reaches_both(blank):
     other = blank("en").get_pipe("polysynset").table.lookup("postpone", "en")[0].id
     particle._.polysynset = other
     assert (verb._.polysynset, particle._.polysynset_continues) == (other, True)
+    verb.doc[verb.i : verb.i + 1]._.polysynset = ""
+    assert not particle._.polysynset_candidates
 
 
 def test_a_parse_finds_a_particle_that_the_rules_pass_over(blank):

@@ -8,13 +8,13 @@ import numpy as np
 
 from spacy_polysynset._shared.tally import Tally, shares_within, sum_rows
 from spacy_polysynset._shared.vectors import unit_rows
-from spacy_polysynset._shared.words import base_language
 from spacy_polysynset.building.base.draft import Draft
 from spacy_polysynset.building.base.stock import Stock, stored_vectors
 from spacy_polysynset.building.senses.synsets import Synsets
 from spacy_polysynset.building.senses.translations import Translations
 from spacy_polysynset.building.settings import BaseSettings
 from spacy_polysynset.table.dictionary import VECTOR_STEP
+from spacy_polysynset.tagging.grammar.languages import language_named
 from spacy_polysynset.tagging.readers.options import Options
 
 # A new meaning's weight until the corpus has been counted; one that it never shows is dropped.
@@ -32,7 +32,7 @@ def lacking(
     is_known = np.bincount(lexicon.unit_of, options.uses, lexicon.unit_count) > 0
     units = units[~is_known[units] & (pivot.senses.senseless[units] < 0.5)]
     units = units[uses.get(units)[:, 0] >= settings.min_new_count]
-    if base_language(pivot.language) not in ("de", "lb"):
+    if not language_named(pivot.language).capitalises_nouns:
         units = units[np.array([not lexicon.spelling(unit).istitle() for unit in units], bool)]
     if settings.revise:
         # A general table has no use for one corpus's acronyms and code.

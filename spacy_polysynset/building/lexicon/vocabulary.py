@@ -28,6 +28,7 @@ from spacy_polysynset.building.shards.links import ShardLinks
 from spacy_polysynset.building.shards.shard import Shard, ShardedCorpus, separated
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, UNKNOWN_ID, Lexicon, guess_lemma
 from spacy_polysynset.tagging.grammar.kinds import Profile
+from spacy_polysynset.tagging.grammar.languages import language_named
 from spacy_polysynset.tagging.grammar.parser import Parser
 from spacy_polysynset.tagging.text import TITLE, RunningText
 
@@ -112,7 +113,7 @@ class Words:
         self.of_form = np.array([self.ids.setdefault(normalise(f), len(self.ids)) for f in forms])
         self.counts = np.bincount(self.of_form, form_counts[0], len(self.ids))
         self.spellings = list(self.ids)
-        capital_nouns = base_language(language) in ("de", "lb")
+        capital_nouns = language_named(language).capitalises_nouns
         self.capitals = np.array([form[0].isupper() for form in forms])
         # A word that is fairly often in lower case is no name, even if "Member States" is commoner.
         votes = form_counts[1] * np.where(self.capitals | capital_nouns, 1, LEMMAS.lower_case_votes)

@@ -82,7 +82,7 @@ class Profile(NamedTuple):
 
     @classmethod
     def without_dictionary(cls, lexicon: Lexicon) -> Self:
-        is_content = np.r_[lexicon.is_content, np.ones(len(lexicon.phrases), bool)]
+        is_content = lexicon.unit_is_content
         has_capital = np.array([text[:1].isupper() for text in lexicon.spellings], bool)
         may_be_verb = is_content & ~has_capital[lexicon.unit_of]
         return cls(

@@ -27,6 +27,8 @@ class Language:
     # The second parts of split verbs: those that a noun may follow, and the others.
     prepositional_particles: str = ""
     particles: str = ""
+    # Words that make a particle before them a direction: "up north".
+    directions: str = ""
     # Lemmas that are auxiliaries only with another verb. A participle will do for all three, and a
     # gerund for a copula.
     before_participle: str = ""
@@ -51,6 +53,10 @@ class Language:
     has_heads_last: bool = False
     has_capitals: bool = True
     capitalises_nouns: bool = False
+
+    @property
+    def all_particles(self) -> list[str]:
+        return f"{self.particles} {self.prepositional_particles}".split()
 
 
 @cache

@@ -42,10 +42,6 @@ class Parser:
         self._verbs = VerbRules(self.language)
         self._split = SplitVerbs(profile, self.language) if self.language.particles else None
 
-    def segment(self, text: RunningText) -> Units:
-        """Return the units of `parse` alone."""
-        return self._units(text, self._letters(text).tobytes(), ())[0]
-
     def parse(self, text: RunningText, fixed: Sequence[Phrase] = ()) -> Parse:
         """`fixed` has stretches that must be units: phrases, and words with the number -1."""
         lexicon, words, letters = self.profile.lexicon, text.words, self._letters(text)
@@ -78,6 +74,8 @@ class Parser:
         if not self._split:
             return []
         splits = list(self._split.find(text.words, letters))
+        if text.starts_line is not None:
+            splits = [each for each in splits if _is_in_one_text(text, *sorted(each[:2]))]
         if text.pos is not None:
             splits = [each for each in splits if text.pos[each[0]] in (kinds.VERB, AUXILIARY, -1)]
         if text.to_verb is None:
@@ -125,6 +123,12 @@ class Parser:
         if letters[start] not in b"vqgxVQGX" or letters[start + 1] in b"ptija-":
             return True
         return normalise(lexicon.spellings[unit]).startswith(lexicon.words[words.item(start)])
+
+
+def _is_in_one_text(text: RunningText, first: int, last: int) -> bool:
+    """Wrapped prose may have one line break between two words. The items of a list have more."""
+    assert text.starts_line is not None
+    return np.count_nonzero(text.starts_line[first + 1 : last + 1]) <= 1
 
 
 def _free(splits: list[Split], phrases: list[Phrase]) -> list[Split]:

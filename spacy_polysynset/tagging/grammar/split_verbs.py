@@ -28,10 +28,13 @@ class SplitVerbs:
     def __init__(self, profile: Profile, language: Language) -> None:
         self._profile, self._is_bracketing = profile, language.has_verb_bracket
         self._phrases = {} if self._is_bracketing else _pairs(profile, language)
+        self._directions = {profile.lexicon.ids.get(word) for word in language.directions.split()}
         self._wholes: dict[tuple[int, int], int] = {}
 
     def find(self, words: np.ndarray, letters: bytes) -> Iterator[Split]:
         for particle, verbs in self._candidates(letters):
+            if words.item(particle + 1) in self._directions:
+                continue
             for verb in verbs:
                 if unit := self.whole(words.item(verb), words.item(particle)):
                     yield verb, particle, unit
@@ -66,7 +69,7 @@ class SplitVerbs:
 def _pairs(profile: Profile, language: Language) -> dict[tuple[int, int], int]:
     """Return the phrases of a word and a particle, by their two lemmas."""
     lexicon = profile.lexicon
-    listed = f"{language.particles} {language.prepositional_particles}".split()
+    listed = language.all_particles
     particles = lexicon.lemma_of[[lexicon.ids[word] for word in listed if word in lexicon.ids]]
     rows = np.flatnonzero(np.isin(lexicon.phrases[:, 1], particles) & (lexicon.phrases[:, 2] == 0))
     keys = map(tuple, lexicon.phrases[rows, :2].tolist())
