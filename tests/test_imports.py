@@ -25,7 +25,7 @@ MAY_IMPORT = {
     "sentences": {"table"},
     "corpus": {"sentences"},
     "align": {"corpus"},
-    "concordance": {"corpus", "table"},
+    "concordance": {"corpus", "table", "tagging"},
     "building": {"corpus", "align", "table", "tagging", "concordance"},
     "file_tagging": {"corpus", "table", "component"},
     "export": {"table", "concordance"},

@@ -29,8 +29,6 @@ class StudentWeights:
     offsets: np.ndarray
     # Scores are divided by this, so that probabilities mean what they say.
     temperature: float = 1.0
-    # Projects the concepts' vectors to the fewer dimensions that the student works in, if any.
-    fold: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

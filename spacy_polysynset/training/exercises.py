@@ -15,7 +15,6 @@ from spacy_polysynset.tagging.readers.options import Options
 from spacy_polysynset.tagging.readers.scoring import priors
 from spacy_polysynset.tagging.readers.student import (
     Surroundings,
-    folded,
     stretches,
     topic_weights,
     vector_keys,
@@ -30,10 +29,8 @@ _MIN_KEY_USES = 3
 class Pupil:
     """One language of a table."""
 
-    def __init__(self, part: LanguagePart, fold: np.ndarray | None = None) -> None:
-        """`fold` is that of the student who is to learn it."""
+    def __init__(self, part: LanguagePart) -> None:
         assert isinstance(part, DictionaryPart)
-        self.fold = fold
         self.language, self.lexicon = part.language, part.lexicon
         self.dictionary, self.meanings = part.dictionary, part.word_senses.meanings
         self.senseless = part.word_senses.senseless
@@ -42,8 +39,7 @@ class Pupil:
     @cached_property
     def senses(self) -> np.ndarray:
         parts = np.array_split(np.arange(self.lexicon.unit_count), 50)
-        vectors = folded(self.dictionary.vectors, self.fold)
-        means = [self.options.mean_vectors(part, vectors) for part in parts]
+        means = [self.options.mean_vectors(part, self.dictionary.vectors) for part in parts]
         return np.concatenate(means) * VECTOR_STEP
 
     def commonest_keys(

@@ -42,11 +42,9 @@ class TeacherSettings(Section):
 
 
 class StudentSettings(Section):
-    # The width of a word's vector, of the hidden layer and of a concept's vector. All cost time
-    # when tagging.
-    width: int = 32
-    hidden: int = 96
-    dimensions: int = 64
+    # The width of a word's vector and of the hidden layer. Both cost time when tagging.
+    width: int = 48
+    hidden: int = 128
     # How many words the teacher labels, in English and in each other language.
     english_words: int = 3_000_000
     other_words: int = 450_000
@@ -56,7 +54,7 @@ class StudentSettings(Section):
     english_vectors: int = 36_000
     other_vectors: int = 12_000
     concept_offsets: int = 30_000
-    epochs: int = 4
+    epochs: int = 3
     batch_units: int = 1024
     learning_rate: float = 8e-3
     # More keeps the vectors of words and concepts that are seldom seen nearer to where they start.

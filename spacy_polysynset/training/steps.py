@@ -25,7 +25,7 @@ from spacy_polysynset.training.fitting import load_weights
 from spacy_polysynset.training.labelling import choose_passages, label
 from spacy_polysynset.training.lessons import english_lessons, most_instructive
 from spacy_polysynset.training.sources import Sources, model_inputs
-from spacy_polysynset.training.student import StudentTrainer, main_directions, untrained_student
+from spacy_polysynset.training.student import StudentTrainer, untrained_student
 from spacy_polysynset.training.teacher import (
     Teacher,
     added_features,
@@ -80,18 +80,14 @@ def make_base(sources: Sources) -> None:
     own = sources.sense_glosses[sources.dictionaries.added]
     added = added_features(teacher.features.numpy(), sources.concept_glosses, own)
     meanings = Pupil(table.part("en")).meanings
-    uses, settings = (
-        np.bincount(meanings.concept, meanings.weight, len(table.ids)),
-        sources.settings,
-    )
-    dictionary = replace(table.dictionary, vectors=concept_vectors(teacher, added, uses > 2))
-    fold = main_directions(dictionary.vectors, uses, settings.student)
-    student = student_entries(SHARED, untrained_student(settings.student, dictionary, fold), {})
+    is_common = np.bincount(meanings.concept, meanings.weight, len(table.ids)) > 2
+    dictionary = replace(table.dictionary, vectors=concept_vectors(teacher, added, is_common))
+    student = student_entries(SHARED, untrained_student(sources.settings.student, dictionary), {})
     space = space_name(dictionary.vectors)
     encoder = sources.records.renew(ENCODER_FILE, sources.teacher_inputs)
     base = sources.records.renew(_BASE_FILE, sources.words_inputs)
     _write_with(table, dictionary_entries(dictionary) | student, base.parent, space=space)
-    texts = {language: sources.lines(language) for language in settings.data.languages}
+    texts = {language: sources.lines(language) for language in sources.settings.data.languages}
     write_encoder(teacher, texts, space, encoder)
 
 
@@ -118,7 +114,7 @@ def train_english_student(sources: Sources) -> None:
     """Give the table `base` its English student."""
     folder, settings = _base(sources), sources.settings.student
     table, wordnet = Table(folder), sources.english.wordnet
-    pupil = _pupil(table, "en")
+    pupil = Pupil(table.part("en"))
     numbers = np.array([pupil.dictionary.numbers[ili] for ili in wordnet.ilis])
     exercises = _labelled(sources, pupil)
     for source, power in _PRIOR_POWERS.items():
@@ -132,7 +128,7 @@ def train_shared_student(sources: Sources) -> None:
     """Give the built table one student for all its other languages."""
     table, settings, exercises = _built(sources), sources.settings.student, []
     for language in sources.settings.data.languages[1:]:
-        pupil = _pupil(table, language)
+        pupil = Pupil(table.part(language))
         exercises += _labelled(sources, pupil)
         text = carried_text(sources.work / BUILD_WORK, pupil, settings.carried_words, settings.seed)
         exercises.append(Exercises(pupil, text, _CARRIED_POWER, _CARRIED_WEIGHT))
@@ -148,17 +144,6 @@ def _base(sources: Sources) -> Path:
 def _built(sources: Sources) -> Table:
     _base(sources)
     return built_table(sources.work)
-
-
-def _fold(table: Table) -> np.ndarray:
-    """The base's untrained student settles the dimensions in which all later ones work."""
-    fold = table.stored.student(SHARED)[0].fold
-    assert fold is not None
-    return fold
-
-
-def _pupil(table: Table, language: str) -> Pupil:
-    return Pupil(table.part(language), _fold(table))
 
 
 def _teacher(sources: Sources) -> Teacher:
@@ -197,7 +182,7 @@ def _train_student(
     learning = settings.model_dump(exclude=_NOT_LEARNING), words, table.dictionary.vectors
     inputs = learning, *map(_exercise_inputs, exercises)
     checkpoint = sources.records.resume(f"{name}-student.safetensors", inputs)
-    trainer = StudentTrainer(settings, table.dictionary, _fold(table), exercises, words)
+    trainer = StudentTrainer(settings, table.dictionary, exercises, words)
     if name == SHARED:
         trainer.start_from(table.stored.student("en")[0])
     trainer.train(checkpoint)

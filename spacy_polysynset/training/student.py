@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from spacy_polysynset.table.dictionary import VECTOR_STEP, Dictionary
 from spacy_polysynset.table.student import WORD_STEP, StudentWeights, WordVectors
-from spacy_polysynset.tagging.readers.student import NEIGHBOURS, folded
+from spacy_polysynset.tagging.readers.student import NEIGHBOURS
 from spacy_polysynset.training.exercises import Exercises, Pupil
 from spacy_polysynset.training.fitting import fit
 from spacy_polysynset.training.settings import StudentSettings
@@ -23,7 +23,6 @@ _TOPIC_WEIGHT, _GUESSING_POWER = 8.0, 0.3
 _WORD_DROPOUT = 0.12
 _WORD_RATE, _OFFSET_RATE = 0.7, 0.018
 _OFFSET_STEP = 4
-_USE_POWER = 0.25
 
 
 class StudentModel(nn.Module):
@@ -66,7 +65,6 @@ class StudentTrainer:
 
     settings: StudentSettings
     dictionary: Dictionary
-    fold: np.ndarray
     exercises: Sequence[Exercises]
     vectors_per_language: int
 
@@ -86,8 +84,7 @@ class StudentTrainer:
         self.offset_rows = np.zeros(size, np.int64)
         self.offset_rows[self.offset_concepts] = np.arange(len(self.offset_concepts)) + 1
         sizes = sum(map(len, self.keys.values())), len(self.offset_concepts)
-        self.model = StudentModel(self.settings, *sizes, self.fold.shape[1])
-        self.vectors = folded(self.dictionary.vectors, self.fold)
+        self.model = StudentModel(self.settings, *sizes, self.dictionary.vectors.shape[1])
 
     @torch.no_grad()
     def start_from(self, other: StudentWeights) -> None:
@@ -136,9 +133,8 @@ class StudentTrainer:
     def _loss(self, exercises: Exercises, chosen: np.ndarray) -> Tensor:
         ranking, concepts = exercises.options(chosen)
         distinct, which = np.unique(concepts, return_inverse=True)
-        whole = self.dictionary.vectors[distinct] * np.float32(VECTOR_STEP)
-        wanted = torch.from_numpy(exercises.answers(chosen, ranking, whole[which]))
-        vectors = torch.from_numpy(self.vectors[distinct] * np.float32(VECTOR_STEP))
+        vectors = torch.from_numpy(self.dictionary.vectors[distinct] * np.float32(VECTOR_STEP))
+        wanted = torch.from_numpy(exercises.answers(chosen, ranking, vectors.numpy()[which]))
         vectors = vectors + self.model.offsets(torch.from_numpy(self.offset_rows[distinct]))
         contexts = self.model.contexts(exercises, chosen, self.word_rows[exercises.pupil.language])
         owners = torch.from_numpy(ranking.owners)
@@ -151,7 +147,7 @@ class StudentTrainer:
         )
         loss = totals.log().sum() - (wanted * scores).sum()
         if exercises.contexts is not None:
-            taught = torch.from_numpy(exercises.contexts[chosen] @ self.fold) * CONTEXT_STEP
+            taught = torch.from_numpy(exercises.contexts[chosen]) * CONTEXT_STEP
             loss = loss + self.settings.imitation * (contexts - taught).square().sum()
         return exercises.weight * loss
 
@@ -176,7 +172,6 @@ class StudentTrainer:
             temperature=settings.temperature,
             offset_keys=[self.dictionary.keys[concept] for concept in self.offset_concepts],
             offsets=offsets.clip(-127, 127).astype(np.int8),
-            fold=self.fold,
         )
         vectors = (
             np.rint(model.words.weight[1:].numpy() / WORD_STEP).clip(-127, 127).astype(np.int8)
@@ -186,20 +181,9 @@ class StudentTrainer:
         return weights, {language: WordVectors(keys, part) for (language, keys), part in own}
 
 
-def main_directions(vectors: np.ndarray, uses: np.ndarray, settings: StudentSettings) -> np.ndarray:
-    """Return a fold that keeps the directions in which the commoner concepts differ most."""
-    weighted = vectors * uses[:, None].astype(np.float32) ** _USE_POWER
-    directions = np.linalg.eigh(weighted.T @ weighted)[1][:, ::-1][:, : settings.dimensions]
-    # Turned at random, the dimensions share the variance, so that each fits in a byte.
-    noise = np.random.default_rng(settings.seed).normal(size=(directions.shape[1],) * 2)
-    return (directions @ np.linalg.qr(noise)[0]).astype(np.float32)
-
-
-def untrained_student(
-    settings: StudentSettings, dictionary: Dictionary, fold: np.ndarray
-) -> StudentWeights:
+def untrained_student(settings: StudentSettings, dictionary: Dictionary) -> StudentWeights:
     """Return a student that knows only topics, which will do for choosing what to label."""
-    weights = StudentTrainer(settings, dictionary, fold, [], 0).weights()[0]
+    weights = StudentTrainer(settings, dictionary, [], 0).weights()[0]
     return replace(
         weights, prior_power=_GUESSING_POWER, offset_keys=[], offsets=weights.offsets[:0]
     )

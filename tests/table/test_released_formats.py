@@ -86,15 +86,3 @@ def test_one_with_a_dictionary_has_its_glosses_corpus_and_glossary(pipeline):
     assert nlp("crane cable hook")[0]._.polysynset == "crane.7c2e64"
     [term] = nlp("quick release hooks with steel foot")._.polysynsets
     assert pipe.translate(term, "de")[0][0] == "Spannfuß"
-
-
-def test_one_whose_student_has_a_fold_tags_as_it_did(pipeline):
-    nlp = pipeline(FORMAT_1.with_name("format-3-fold"))
-    assert nlp.get_pipe("polysynset").table.stored.student("en")[0].fold.shape == (32, 12)
-    for text, synset, score in [
-        ("bank loan", "bank.money", 0.8003),
-        ("bank river water", "bank.river", 0.9958),
-    ]:
-        bank = nlp(text)[0]
-        assert bank._.polysynset == synset
-        assert bank._.polysynset_score == pytest.approx(score, abs=1e-4)

@@ -106,9 +106,6 @@ class Extension:
             )
             shared = aligned.corpus.shards, aligned.sides, scorer, verdicts
             contexts = Tally.total(self.job.workers.map("Tagging the corpus", tag_shard, *shared))
-            fold = self.base.stored.student(pivot)[0].fold
-            if fold is not None:
-                contexts = Tally(contexts.keys, contexts.sums @ fold.T)
             if not self.settings.revise:
                 rivals = self.drafts[pivot], self.first_new
                 self.stock, contexts = with_contrasts(self.stock, contexts, *rivals)

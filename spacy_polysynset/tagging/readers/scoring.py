@@ -21,9 +21,9 @@ from spacy_polysynset.tagging.text import LOWER
 WRONG_CASE_SHARE = 0.05
 _WRONG_CASE = np.log(np.float32(WRONG_CASE_SHARE))
 # Few enough for their vectors to stay in the processor's cache.
-_OPTIONS_AT_ONCE = 768
+_OPTIONS_AT_ONCE = 384
 # BLAS starts no threads for so few.
-_FEW_UNITS = 8
+_FEW_UNITS = 6
 _STEP = np.array(VECTOR_STEP, np.float32)
 
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_polysynset._shared.blas import one_blas_thread
 from spacy_polysynset.table.dictionary import VECTOR_STEP, Dictionary
 from spacy_polysynset.table.lexicon import BOUNDARY_ID, Lexicon
 from spacy_polysynset.table.student import LEMMA_MARK, WORD_STEP, StudentWeights, WordVectors
@@ -26,7 +25,7 @@ NEARBY_SENTENCES = 0.3, 0.15
 _COMMON_SHARE = 5e-4
 _MIN_CONTENT_WEIGHT = 0.05
 _ZERO = np.zeros((), np.float32)
-_UNITS_AT_ONCE, _VECTORS_AT_ONCE = 8000, 512
+_UNITS_AT_ONCE = 8000
 
 
 class UnitSequence(NamedTuple):
@@ -165,8 +164,8 @@ class Student:
     ) -> None:
         self._arguments = weights, words, lexicon, options, dictionary
         self.prior_power, self.temperature = weights.prior_power, weights.temperature
-        self._concept_vectors = folded(dictionary.vectors, weights.fold)
-        self.vectors = _with_offsets(self._concept_vectors, dictionary.keys, weights)
+        self._concept_vectors = dictionary.vectors
+        self.vectors = _with_offsets(dictionary, weights)
         self._weights, self._lexicon, self._options = weights, lexicon, options
         self._topic_weights = topic_weights(options)
         self._width = len(weights.capital)
@@ -229,20 +228,10 @@ class Student:
             self._slots[surfaces], self._filled = np.arange(start, end), end
 
 
-def folded(vectors: np.ndarray, fold: np.ndarray | None) -> np.ndarray:
-    """Return stored vectors in a student's own dimensions, on the same scale."""
-    if fold is None:
-        return vectors
-    with one_blas_thread:
-        parts = np.array_split(vectors, len(vectors) // _VECTORS_AT_ONCE + 1)
-        products = (part.astype(np.float32) @ fold for part in parts)
-        return np.concatenate([np.rint(own).clip(-127, 127).astype(np.int8) for own in products])
-
-
-def _with_offsets(vectors: np.ndarray, keys: list[str], weights: StudentWeights) -> np.ndarray:
+def _with_offsets(dictionary: Dictionary, weights: StudentWeights) -> np.ndarray:
     rows = dict(zip(weights.offset_keys, range(len(weights.offset_keys)), strict=True))
-    found = np.fromiter(map(rows.get, keys, repeat(-1)), int, len(keys))
-    vectors, known = vectors.copy(), (found >= 0).nonzero()[0]
+    found = np.fromiter(map(rows.get, dictionary.keys, repeat(-1)), int, len(dictionary.keys))
+    vectors, known = dictionary.vectors.copy(), (found >= 0).nonzero()[0]
     vectors[known] = np.add(vectors[known], weights.offsets[found[known]], dtype=np.int16).clip(
         -127, 127
     )

@@ -80,13 +80,12 @@ class Together:
     reads_text = True
 
     def __init__(self, teacher: TeacherNetwork, student: Student) -> None:
-        self._teacher, self._student = teacher, student
-        self.vectors = np.hstack([teacher.vectors, student.vectors])
+        self._teacher, self._student, self.vectors = teacher, student, student.vectors
         self.prior_power, self.temperature = teacher.prior_power, teacher.temperature
 
     def read(self, sequence: UnitSequence, places: np.ndarray) -> np.ndarray:
         own = (1 - _STUDENT_SHARE) * self._teacher.read(sequence, places)
-        return np.hstack([own, _STUDENT_SHARE * self._student.read(sequence, places)])
+        return own + _STUDENT_SHARE * self._student.read(sequence, places)
 
 
 def written_units(tokens: list[str], units: Units) -> list[str]:
