@@ -7,7 +7,8 @@ so that a first pass really is one. Accuracy is F1 on ALL, which `--data` must h
 --no-peers, first run:
 
     pip install ".[encoder,report]" nltk pywsd && pip install --no-deps spacy-wordnet
-    python -m nltk.downloader wordnet omw-1.4 && python -m spacy download en_core_web_md
+    python -m nltk.downloader wordnet omw-1.4 punkt_tab averaged_perceptron_tagger_eng
+    python -m spacy download en_core_web_md
     python -m wn download omw-en:1.4
 """
 
