@@ -128,7 +128,7 @@ class Parser:
 def _is_in_one_text(text: RunningText, first: int, last: int) -> bool:
     """Wrapped prose may have one line break between two words. The items of a list have more."""
     assert text.starts_line is not None
-    return np.count_nonzero(text.starts_line[first + 1 : last + 1]) <= 1
+    return int(np.count_nonzero(text.starts_line[first + 1 : last + 1])) <= 1
 
 
 def _free(splits: list[Split], phrases: list[Phrase]) -> list[Split]:
