@@ -96,6 +96,9 @@ def _from_name(text: str) -> str | None:
 
 
 def _named(category: str, name: str) -> str | None:
+    # The library's lookup crashes on a null character.
+    if "\0" in name:
+        return None
     return name_to_code(category, name, "en") or name_to_code(category, name, "und")
 
 
