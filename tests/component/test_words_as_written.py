@@ -119,7 +119,7 @@ def test_modals_auxiliaries_and_clitics_get_nothing(blank, lang, text):
         ("es", "Yo [trabajo] en una fábrica.", "work"),
         ("es", "Voy a [explicártelo] mañana.", "explain"),
         ("pt", "Vou [vendê-lo] amanhã.", "sell"),
-        ("de", "Sie [schloss] die Tür.", "close"),
+        ("de", "Sie [schloss] das Fenster.", "close"),
         ("de", "Der König lebt in einem [Schloss].", "castle"),
     ],
 )
