@@ -1,6 +1,7 @@
 """The stages of a build on a base, in their order."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,7 @@ from spacy_polysynset.building.senses.translations import Translations, keep_tra
 from spacy_polysynset.building.stages import AlignedCorpus, Job, fan_out, induce, learn_sides
 from spacy_polysynset.corpus.rows import Corpus
 from spacy_polysynset.table import Table
+from spacy_polysynset.table.dictionary import Meanings
 from spacy_polysynset.table.dictionary_schema import DictionaryContents
 from spacy_polysynset.tagging.grammar.kinds import Profile, option_kinds
 from spacy_polysynset.tagging.readers.options import Options
@@ -230,8 +232,11 @@ class Extension:
     def _options(self, draft: Draft) -> tuple[Options, np.ndarray]:
         dictionary, categories = self.stock.dictionary, self.stock.definitions.categories
         options = Options.of(draft.lexicon, draft.senses, dictionary)
-        english = self.base.stored.word_senses("en").meanings
-        return options, option_kinds(options, dictionary, categories, english, draft.language)
+        return options, option_kinds(options, dictionary, categories, self._english, draft.language)
+
+    @cached_property
+    def _english(self) -> Meanings:
+        return self.base.stored.word_senses("en").meanings
 
     def _guess_once(
         self, label: str, aligned: AlignedCorpus

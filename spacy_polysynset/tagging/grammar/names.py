@@ -1,10 +1,10 @@
-"""Telling names from common words by their capitals, and by what a trained pipeline said."""
+"""Telling names from common words by their capitals."""
 
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from spacy_polysynset._shared.tally import pair_keys
+from spacy_polysynset._shared.tally import find, pair_keys
 from spacy_polysynset.table.lexicon import Units
 from spacy_polysynset.tagging.grammar.languages import Language
 from spacy_polysynset.tagging.grammar.letters import CASED, among
@@ -125,6 +125,4 @@ def _mark_repeated(
     """A word that is a name in one place is a name throughout its doc."""
     if len(names) and len(unsure):
         known, asked = (pair_keys(text.docs[own], text.surfaces[own]) for own in (names, unsure))
-        known.sort()
-        is_known = known.take(known.searchsorted(asked), mode="clip") == asked
-        roles[unsure[is_known]] = NAME_PART
+        roles[unsure[find(np.sort(known), asked) >= 0]] = NAME_PART

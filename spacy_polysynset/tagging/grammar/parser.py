@@ -44,7 +44,8 @@ class Parser:
 
     def parse(self, text: RunningText, fixed: Sequence[Phrase] = ()) -> Parse:
         """`fixed` has stretches that must be units: phrases, and words with the number -1."""
-        lexicon, words, letters = self.profile.lexicon, text.words, self._letters(text)
+        lexicon, words = self.profile.lexicon, text.words
+        letters = CASED[text.cases, self.letters.take(words)]
         spelt = letters.tobytes()
         roles = self._verbs.roles(letters, spelt)
         units, particles = self._units(text, spelt, fixed)
@@ -65,9 +66,6 @@ class Parser:
             verbs, others = starts.searchsorted(np.array([*particles.items()]).T)
             roles[verbs], roles[others] = kinds.VERB, AUXILIARY
         return Parse(units, surfaces, cases, roles, particles)
-
-    def _letters(self, text: RunningText) -> np.ndarray:
-        return CASED[text.cases, self.letters.take(text.words)]
 
     def _splits(self, text: RunningText, letters: bytes) -> list[Split]:
         """Of two claims on one word the first wins, so those of a dependency parse come first."""
